@@ -1,0 +1,92 @@
+//! Castling rights, and the squares that castling involves.
+
+use crate::{Bitboard, Color, File, Square};
+
+/// How castling is written in FEN and UCI. The rules are always those of Chess960, which contain
+/// the standard ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum CastlingMode {
+    /// `KQkq` mean a king on the e-file and a rook in the corner, and castling is written `e1g1`.
+    #[default]
+    Standard,
+    /// `KQkq` mean the outermost rooks, and castling is written king onto rook, as `e1h1`.
+    Chess960,
+}
+
+indexed_enum! {
+    /// The wing on which a king castles.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    CastlingSide[2] { King Queen }
+}
+
+impl CastlingSide {
+    /// The side on which a king castles with this rook.
+    #[inline(always)]
+    pub(crate) fn of(king: Square, rook: Square) -> Self {
+        if rook > king { Self::King } else { Self::Queen }
+    }
+
+    /// The squares of the king's rank on this side of it.
+    #[inline(always)]
+    pub(crate) fn wing(self, king: Square) -> Bitboard {
+        let beyond = match self {
+            Self::King => !1 << king.index(),
+            Self::Queen => !(u64::MAX << king.index()),
+        };
+        Bitboard(beyond) & king.rank().into()
+    }
+
+    /// The file of this side's rook in standard chess.
+    pub(crate) const fn corner(self) -> File {
+        match self {
+            Self::King => File::H,
+            Self::Queen => File::A,
+        }
+    }
+}
+
+/// Where a king and a rook stand after castling with each other.
+#[inline(always)]
+pub(crate) fn targets(king: Square, rook: Square) -> (Square, Square) {
+    let (king_file, rook_file) = match CastlingSide::of(king, rook) {
+        CastlingSide::King => (File::G, File::F),
+        CastlingSide::Queen => (File::C, File::D),
+    };
+    (Square::new(king_file, king.rank()), Square::new(rook_file, king.rank()))
+}
+
+/// The rooks that may still castle: the first rank in the low byte, the eighth in the high one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Rights(u16);
+
+impl Rights {
+    /// Keeps those of `rooks` that stand on a back rank.
+    #[inline(always)]
+    pub(crate) const fn new(rooks: Bitboard) -> Self {
+        Self(rooks.0.rotate_left(8) as u16).flipped()
+    }
+
+    #[inline(always)]
+    const fn flipped(self) -> Self {
+        Self(self.0.swap_bytes())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn rooks(self, color: Color) -> Bitboard {
+        match color {
+            Color::White => Bitboard(u64::from(self.0 & 0xff)),
+            Color::Black => Bitboard(u64::from(self.0 >> 8) << 56),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn without(self, squares: Bitboard) -> Self {
+        Self(self.0 & !Self::new(squares).0)
+    }
+}

@@ -1,0 +1,107 @@
+//! Colours, roles and pieces.
+
+use core::fmt::{self, Display, Write};
+use core::ops::Not;
+
+indexed_enum! {
+    /// One of the two sides. `!color` is the other.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    Color[2] { White Black }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        at_index!(Self, self.index() ^ 1)
+    }
+}
+
+impl Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["White", "Black"][self.index()])
+    }
+}
+
+indexed_enum! {
+    /// A kind of piece, without its colour. It displays as a lower-case word.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    Role[6] { Pawn Knight Bishop Rook Queen King }
+}
+
+impl Role {
+    /// The upper-case letter that SAN uses.
+    pub const fn letter(self) -> char {
+        b"PNBRQK"[self.index()] as char
+    }
+
+    /// The role that this letter names, in either case.
+    #[inline]
+    pub const fn from_letter(letter: char) -> Option<Self> {
+        match letter.to_ascii_uppercase() {
+            'P' => Some(Self::Pawn),
+            'N' => Some(Self::Knight),
+            'B' => Some(Self::Bishop),
+            'R' => Some(Self::Rook),
+            'Q' => Some(Self::Queen),
+            'K' => Some(Self::King),
+            _ => None,
+        }
+    }
+}
+
+impl Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["pawn", "knight", "bishop", "rook", "queen", "king"][self.index()])
+    }
+}
+
+indexed_enum! {
+    /// A role with a colour, indexed as `6 * color + role`. It displays as its FEN letter.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    Piece[12] {
+        WhitePawn WhiteKnight WhiteBishop WhiteRook WhiteQueen WhiteKing
+        BlackPawn BlackKnight BlackBishop BlackRook BlackQueen BlackKing
+    }
+}
+
+const _: () = assert!(size_of::<Option<Piece>>() == 1);
+
+impl Piece {
+    /// The piece of this colour and role.
+    #[inline(always)]
+    pub const fn new(color: Color, role: Role) -> Self {
+        at_index!(Self, 6 * color.index() + role.index())
+    }
+
+    /// Whose piece it is.
+    #[inline(always)]
+    pub const fn color(self) -> Color {
+        if self.index() < 6 { Color::White } else { Color::Black }
+    }
+
+    /// What kind of piece it is.
+    #[inline(always)]
+    pub const fn role(self) -> Role {
+        let index = self.index();
+        at_index!(Role, if index < 6 { index } else { index - 6 })
+    }
+
+    /// The letter that FEN uses: upper case for White, lower case for Black.
+    pub const fn letter(self) -> char {
+        b"PNBRQKpnbrqk"[self.index()] as char
+    }
+
+    /// The piece that this FEN letter names.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+        Some(Self::new(color, Role::from_letter(letter)?))
+    }
+}
+
+impl Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char(self.letter())
+    }
+}

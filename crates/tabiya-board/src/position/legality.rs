@@ -1,0 +1,162 @@
+//! Judging one move without generating the others.
+
+use crate::{
+    Bitboard, CastlingSide, Color, Move, MoveKind, Position, Rank, Role, Square, attacks, castling,
+};
+
+impl Position {
+    /// Whether a move is among the [`legal_moves`](Self::legal_moves). Any 16 bits may be asked
+    /// about, such as those of a hash-table entry that belongs to another position.
+    #[inline(always)]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let has_stray_promotion_bits =
+            mv.to_bits() & 0x3000 != 0 && mv.kind() != MoveKind::Promotion;
+        if !self.by_color(us).contains(from) || has_stray_promotion_bits {
+            return false;
+        }
+        let piece = self.mover(mv);
+        let reach = match (mv.kind(), piece.role()) {
+            (MoveKind::Normal, Role::Pawn) => self.pawn_reach(from) & !Bitboard::BACK_RANKS,
+            (MoveKind::Normal, _) => attacks::of(piece, from, self.occupied()) & !self.by_color(us),
+            (MoveKind::Promotion, Role::Pawn) => self.pawn_reach(from) & Bitboard::BACK_RANKS,
+            (MoveKind::EnPassant, Role::Pawn) => {
+                return self.en_passant() == Some(to)
+                    && attacks::pawn(us, from).contains(to)
+                    && self.is_en_passant_safe(from, to);
+            }
+            (MoveKind::Castle, Role::King) => {
+                return self.castling.rooks(us).contains(to) && self.can_castle(from, to);
+            }
+            _ => return false,
+        };
+        reach.contains(to) && self.keeps_king_safe(from, to)
+    }
+
+    /// The legal move between two squares, as a user or a book gives them. Castling may name the
+    /// rook's square or, if the king travels two or more files, the king's destination.
+    ///
+    /// ```
+    /// use tabiya_board::{Position, Square};
+    ///
+    /// assert!(Position::start().find_move(Square::E2, Square::E4, None).is_some());
+    /// assert!(Position::start().find_move(Square::E2, Square::E5, None).is_none());
+    /// ```
+    pub fn find_move(&self, from: Square, to: Square, promotion: Option<Role>) -> Option<Move> {
+        let us = self.side_to_move;
+        let mv = match (self.piece_at(from)?.role(), promotion) {
+            (_, Some(Role::Pawn | Role::King)) => return None,
+            (_, Some(role)) => Move::promoting(from, to, role),
+            (Role::Pawn, None) if self.en_passant() == Some(to) => {
+                Move::new(from, to, MoveKind::EnPassant)
+            }
+            (Role::King, None) if self.castling.rooks(us).contains(to) => {
+                Move::new(from, to, MoveKind::Castle)
+            }
+            (Role::King, None) if from.distance(to) > 1 => {
+                let rook = self.castling_rook(us, CastlingSide::of(from, to))?;
+                (castling::targets(from, rook).0 == to).then_some(Move::new(
+                    from,
+                    rook,
+                    MoveKind::Castle,
+                ))?
+            }
+            _ => Move::new(from, to, MoveKind::Normal),
+        };
+        self.is_legal(mv).then_some(mv)
+    }
+
+    /// Where the pawn on `from` can step or capture, apart from en passant, pins and checks.
+    #[inline(always)]
+    fn pawn_reach(&self, from: Square) -> Bitboard {
+        let us = self.side_to_move;
+        let (single, double) = self.pawn_pushes(us, from.into());
+        single | double | attacks::pawn(us, from) & self.by_color(!us)
+    }
+
+    /// The free squares that these pawns reach by a single and by a double step.
+    #[inline(always)]
+    pub(super) fn pawn_pushes(&self, us: Color, pawns: Bitboard) -> (Bitboard, Bitboard) {
+        let empty = !self.occupied();
+        let single = pawns.forward(us) & empty;
+        (single, (single & Rank::Third.relative_to(us).into()).forward(us) & empty)
+    }
+
+    /// Whether a move that its piece can make leaves the king out of check. Castling and en passant
+    /// have their own tests.
+    #[inline(always)]
+    pub(crate) fn keeps_king_safe(&self, from: Square, to: Square) -> bool {
+        let us = self.side_to_move;
+        let king = self.king(us);
+        if from == king {
+            return !self.is_attacked(to, !us, self.occupied() ^ king.into());
+        }
+        self.check_mask(king).contains(to)
+            && (!self.pinned.contains(from) || attacks::line(king, from).contains(to))
+    }
+
+    /// The squares on which a piece other than the king answers every check.
+    #[inline(always)]
+    pub(super) fn check_mask(&self, king: Square) -> Bitboard {
+        match self.checkers.first() {
+            None => Bitboard::FULL,
+            Some(_) if self.checkers.has_several() => Bitboard::EMPTY,
+            Some(checker) => attacks::between(king, checker) | self.checkers,
+        }
+    }
+
+    /// Whether a piece of `color` inside `occupied` attacks `square`.
+    #[inline(always)]
+    pub(super) fn is_attacked(&self, square: Square, color: Color, occupied: Bitboard) -> bool {
+        (self.attackers(square, occupied) & self.by_color(color) & occupied).any()
+    }
+
+    /// The pawns of the side to move that attack an en-passant square.
+    #[inline(always)]
+    pub(super) fn en_passant_capturers(&self, square: Square) -> Bitboard {
+        attacks::pawn(!self.side_to_move, square) & self.pieces(self.side_to_move, Role::Pawn)
+    }
+
+    /// En passant empties two squares, which pins do not describe, so the board after it is tested.
+    #[inline(always)]
+    pub(super) fn is_en_passant_safe(&self, from: Square, to: Square) -> bool {
+        let us = self.side_to_move;
+        let occupied = self.occupied() ^ from.into() ^ to.into() ^ to.en_passant_partner().into();
+        !self.is_attacked(self.king(us), !us, occupied)
+    }
+
+    /// The squares that must be safe for a king to castle with a rook, if nothing else forbids it.
+    #[inline(always)]
+    pub(super) fn castling_path(&self, king: Square, rook: Square) -> Option<Bitboard> {
+        let (king_to, rook_to) = castling::targets(king, rook);
+        let king_path = attacks::between(king, king_to) | king_to.into();
+        let rook_path = attacks::between(rook, rook_to) | rook_to.into();
+        let others = self.occupied() ^ king.into() ^ rook.into();
+        // In Chess960 the rook may be all that shields the king's destination along the rank.
+        let obstacles =
+            (king_path | rook_path) & others | self.pinned & rook.into() | self.checkers;
+        obstacles.is_empty().then_some(king_path)
+    }
+
+    #[inline(always)]
+    fn can_castle(&self, king: Square, rook: Square) -> bool {
+        self.castling_path(king, rook)
+            .is_some_and(|path| self.safe_for_king(self.side_to_move, path) == path)
+    }
+
+    /// Those of `squares` on which the king of `us` would not be attacked.
+    #[inline(always)]
+    pub(super) fn safe_for_king(&self, us: Color, squares: Bitboard) -> Bitboard {
+        // The king cannot hide behind the square that it leaves.
+        let occupied = self.occupied() ^ self.pieces(us, Role::King);
+        let enemies = self.by_color(!us);
+        let mut attacked = self.attacked_by_steppers(!us);
+        for slider in self.diagonal_sliders() & enemies {
+            attacked |= attacks::bishop(slider, occupied);
+        }
+        for slider in self.straight_sliders() & enemies {
+            attacked |= attacks::rook(slider, occupied);
+        }
+        squares & !attacked
+    }
+}

@@ -1,0 +1,83 @@
+use tabiya_board::{Position, Role};
+
+use crate::Score;
+
+/// The side to move's chances, per mille. They add up to 1000.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_eval::{Chances, Score};
+///
+/// let chances = Chances::new(Score::cp(150), &Position::start());
+/// assert!(chances.win > chances.loss);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Chances {
+    /// The chance of a win.
+    pub win: u32,
+    /// The chance of a draw.
+    pub draw: u32,
+    /// The chance of a loss.
+    pub loss: u32,
+}
+
+impl Chances {
+    /// The chances that `score` gives in `position`, by [`ChancesModel::SELF_PLAY`].
+    pub fn new(score: Score, position: &Position) -> Self {
+        ChancesModel::SELF_PLAY.chances(score, position)
+    }
+
+    /// The points to expect, from 0 to 1.
+    pub fn expected_points(self) -> f64 {
+        (f64::from(self.win) + f64::from(self.draw) / 2.0) / 1000.0
+    }
+}
+
+/// A logistic model of game results: a score of `cp` wins with chance
+/// `1 / (1 + exp((midpoint - cp) / spread))`, and loses with the chance that `-cp` wins.
+///
+/// Each parameter is given for a bare board and for a full one, and is interpolated by
+/// [`fullness`](Self::fullness).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChancesModel {
+    /// The centipawns that win half of all games.
+    pub midpoint: [f64; 2],
+    /// The centipawns that multiply the odds of a win by e.
+    pub spread: [f64; 2],
+}
+
+impl ChancesModel {
+    /// The model for this project's evaluators.
+    pub const SELF_PLAY: Self = Self { midpoint: [170.0, 110.0], spread: [70.0, 120.0] };
+
+    /// The material on the board, from 0 for bare kings to 1 for the start position or more.
+    pub fn fullness(position: &Position) -> f64 {
+        let worths = [
+            (Role::Pawn, 1),
+            (Role::Knight, 3),
+            (Role::Bishop, 3),
+            (Role::Rook, 5),
+            (Role::Queen, 9),
+        ];
+        let material: u32 =
+            worths.iter().map(|&(role, worth)| worth * position.by_role(role).count()).sum();
+        (f64::from(material) / 78.0).min(1.0)
+    }
+
+    /// The chance, from 0 to 1, that a score of `centipawns` wins at this fullness.
+    pub fn win_chance(&self, centipawns: f64, fullness: f64) -> f64 {
+        let at = |[bare, full]: [f64; 2]| bare + (full - bare) * fullness;
+        1.0 / (1.0 + ((at(self.midpoint) - centipawns) / at(self.spread)).exp())
+    }
+
+    /// The chances that `score` gives in `position`.
+    pub fn chances(&self, score: Score, position: &Position) -> Chances {
+        let fullness = Self::fullness(position);
+        let per_mille = |score: Score| {
+            (1000.0 * self.win_chance(f64::from(score.raw()), fullness)).round() as u32
+        };
+        let win = per_mille(score);
+        let loss = per_mille(-score).min(1000 - win);
+        Chances { win, draw: 1000 - win - loss, loss }
+    }
+}

@@ -1,0 +1,76 @@
+//! Learns, during play, how far the static evaluation is off in positions that look alike.
+
+use tabiya_board::{Color, Position, Role};
+
+use super::boxed_rows;
+use super::history::{Placement, nudge};
+
+const INDEX_BITS: u32 = 14;
+const LIMIT: i32 = 1024;
+const LIKENESSES: usize = 4;
+
+/// Where a position's records are: one for each way of looking alike.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Likeness {
+    slots: [u16; LIKENESSES],
+    side: Color,
+}
+
+impl Likeness {
+    /// The same pawns, the same white pieces, the same black pieces, or the same last two moves.
+    /// Hashing bitboards here is cheaper than keeping three more keys through every move.
+    #[inline(always)]
+    pub(super) fn of(position: &Position, previous: [Placement; 2]) -> Self {
+        let white = position.by_color(Color::White).0;
+        let pawns = position.by_role(Role::Pawn).0;
+        let minors = position.by_role(Role::Knight).0 | position.by_role(Role::Bishop).0;
+        let pieces = |color| {
+            let pieces = position.by_color(color).0 & !pawns;
+            slot(pieces, pieces & minors)
+        };
+        let moves = slot(previous[0].index() as u64, previous[1].index() as u64);
+        Self {
+            slots: [slot(pawns, pawns & white), pieces(Color::White), pieces(Color::Black), moves],
+            side: position.side_to_move(),
+        }
+    }
+}
+
+/// The two halves of a wide product, folded, let every input bit reach the index.
+#[inline(always)]
+fn slot(a: u64, b: u64) -> u16 {
+    let product = u128::from(a ^ 0x9E37_79B9_7F4A_7C15) * u128::from(b ^ 0xD1B5_4A32_D192_ED03);
+    let folded = product as u64 ^ (product >> 64) as u64;
+    (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - INDEX_BITS)) as u16
+}
+
+pub(super) struct Correction(Box<[[[i16; 2]; LIKENESSES]; 1 << INDEX_BITS]>);
+
+impl Correction {
+    pub(super) fn new() -> Self {
+        Self(boxed_rows([[0; 2]; _]))
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.as_flattened_mut().fill([0; 2]);
+    }
+
+    /// Centipawns to add to the static score; `weight` is those of one saturated record.
+    #[inline(always)]
+    pub(super) fn centipawns(&self, likeness: Likeness, weight: i32) -> i32 {
+        let mut sum = 0;
+        for (kind, slot) in likeness.slots.into_iter().enumerate() {
+            sum += i32::from(self.0[usize::from(slot)][kind][likeness.side.index()]);
+        }
+        sum * weight / LIMIT
+    }
+
+    /// Notes that a search of `depth` found the corrected score `error` centipawns too low.
+    #[inline(always)]
+    pub(super) fn learn(&mut self, likeness: Likeness, depth: i32, error: i32) {
+        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        for (kind, slot) in likeness.slots.into_iter().enumerate() {
+            nudge(&mut self.0[usize::from(slot)][kind][likeness.side.index()], bonus, LIMIT);
+        }
+    }
+}

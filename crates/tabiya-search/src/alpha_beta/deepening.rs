@@ -1,0 +1,149 @@
+//! Iterative deepening: ever deeper passes over the root, until a limit is reached.
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tabiya_board::Move;
+use tabiya_board::cpu::Cpu;
+use tabiya_eval::{Evaluator, Guide, MAX_PLY};
+
+use super::node::Query;
+use super::root::RootMove;
+use super::worker::Worker;
+use crate::time::Confidence;
+use crate::value::{self, INFINITE};
+use crate::{Outcome, Report};
+
+/// Scores swing too much before this depth for a narrow window to pay.
+const FIRST_ASPIRATION_DEPTH: i32 = 4;
+
+/// How the best move and its score have changed from depth to depth.
+#[derive(Debug, Default)]
+struct Trend {
+    best_move: Option<Move>,
+    stability: u32,
+    average: i32,
+    score_drop: i32,
+}
+
+impl Trend {
+    fn follow(&mut self, best: &RootMove) {
+        match self.best_move.replace(best.advice.mv) {
+            Some(mv) if mv == best.advice.mv => self.stability += 1,
+            Some(_) => self.stability = 0,
+            None => self.average = best.value,
+        }
+        self.score_drop = self.average - best.value;
+        self.average = (2 * self.average + best.value) / 3;
+    }
+}
+
+impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
+    pub(super) fn deepen(&mut self, report: &mut dyn FnMut(&Report)) -> Outcome {
+        let limits = self.job.limits;
+        let mut moves: Vec<_> = self.job.advice.iter().copied().map(RootMove::new).collect();
+        moves.sort_by_key(|root| Reverse(root.advice.rank));
+        let lines = limits.lines.clamp(1, moves.len());
+        let last_depth = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 1) as i32;
+        let mut trend = Trend::default();
+        let mut outcome = Outcome::default();
+
+        for depth in 1..=last_depth {
+            self.root_depth = depth;
+            self.selective_depth = 0;
+            for line in 0..lines {
+                self.search_line(&mut moves[line..], line == 0);
+                if self.stopped {
+                    break;
+                }
+                moves[..=line].sort_by_key(|root| Reverse((root.advice.rank, root.value)));
+            }
+            if self.is_main {
+                // A pass that stopped before trying every defence has not proved a loss.
+                let is_unproven =
+                    |root: &RootMove| root.depth == depth && value::is_loss(root.value);
+                if !(self.stopped && moves[..lines].iter().any(is_unproven)) {
+                    outcome.depth = moves[0].depth as u32;
+                    outcome.lines = moves[..lines].iter().map(RootMove::reported).collect();
+                }
+                self.update_counters(&mut outcome);
+                report(&outcome);
+                trend.follow(&moves[0]);
+            }
+            if self.stopped || (self.is_main && self.has_done_enough(&outcome, &moves, &trend)) {
+                break;
+            }
+        }
+        outcome
+    }
+
+    /// Brings the best of `moves` to the front, looking first in a narrow window around the last score.
+    fn search_line(&mut self, moves: &mut [RootMove], is_first_line: bool) {
+        let rank = moves[0].advice.rank;
+        let peers = moves.iter().take_while(|root| root.advice.rank == rank).count();
+        let moves = &mut moves[..peers];
+
+        let (mut alpha, mut beta) = (-INFINITE, INFINITE);
+        let expected = moves[0].value;
+        let mut step = self.parameters.aspiration_window() + expected * expected / 16_384;
+        if self.root_depth >= FIRST_ASPIRATION_DEPTH && !value::is_decisive(expected) {
+            (alpha, beta) = (widen(expected, -step), widen(expected, step));
+        }
+        let mut depth = self.root_depth;
+        loop {
+            let query = Query { alpha, beta, depth, ply: 0, cut_node: false, excluded: None };
+            let score = self.search_root(moves, query, is_first_line);
+            if self.stopped || (alpha < score && score < beta) {
+                return;
+            }
+            if score <= alpha {
+                beta = alpha.midpoint(beta).max(alpha + 1);
+                alpha = widen(score, -step);
+                depth = self.root_depth;
+            } else {
+                beta = widen(score, step);
+                // A move that is better than hoped needs less depth to confirm, unless it mates.
+                if !value::is_decisive(score) {
+                    depth = (depth - 1).max(self.root_depth - 3).max(1);
+                }
+            }
+            step = (step + step / 2).min(INFINITE);
+        }
+    }
+
+    fn update_counters(&mut self, outcome: &mut Outcome) {
+        outcome.selective_depth = outcome.selective_depth.max(self.selective_depth as u32);
+        outcome.nodes = self.share_counts();
+        outcome.table_hits = self.job.progress.table_hits.load(Relaxed);
+        outcome.table_fill = self.table.fill();
+        outcome.elapsed = self.job.control.clock.elapsed();
+    }
+
+    fn has_done_enough(&mut self, outcome: &Outcome, moves: &[RootMove], trend: &Trend) -> bool {
+        let (limits, signals) = (self.job.limits, self.job.control.signals);
+        let reached = |limit: Option<u64>| limit.is_some_and(|limit| outcome.nodes >= limit);
+        let mate = outcome.score().mate_moves().map(i32::unsigned_abs);
+        let found_mate = mate.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted);
+        if signals.is_stopped() || found_mate || reached(limits.nodes) || reached(limits.soft_nodes)
+        {
+            return true;
+        }
+        let confidence = Confidence {
+            effort: moves[0].nodes as f64 / self.nodes as f64,
+            stability: trend.stability,
+            score_drop: trend.score_drop,
+            only_move: moves.len() == 1,
+        };
+        // Far beyond the length of a mate, more depth will not shorten it.
+        let mate_is_sure =
+            limits.clock.is_some() && mate.is_some_and(|moves| outcome.depth >= 4 * moves + 8);
+        self.overdue =
+            mate_is_sure || !self.budget.allows_another_depth(outcome.elapsed, confidence);
+        self.overdue && !signals.is_pondering()
+    }
+}
+
+/// An edge of the window, `step` from `score`. Past the estimates it opens fully.
+fn widen(score: i32, step: i32) -> i32 {
+    if value::is_decisive(score + step) { step.signum() * INFINITE } else { score + step }
+}

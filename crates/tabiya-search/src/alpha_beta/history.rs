@@ -1,0 +1,129 @@
+//! Statistics on which moves cause cutoffs.
+
+use tabiya_board::{Bitboard, Move, Position};
+
+use super::boxed_rows;
+
+const LIMIT: i32 = 16_384;
+
+/// A piece and its destination: what stays the same about a move from position to position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Placement(u16);
+
+impl Placement {
+    pub(super) const COUNT: usize = 12 * 64 + 1;
+    /// A pass, or a move before the game began.
+    pub(super) const NONE: Self = Self(12 * 64);
+
+    #[inline(always)]
+    pub(super) fn of(position: &Position, mv: Move) -> Self {
+        Self((position.mover(mv).index() * 64 + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// What a quiet move's record depends on, besides the move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Context {
+    /// The squares that the opponent attacks.
+    pub(super) threats: Bitboard,
+    /// The moves one and two plies ago.
+    pub(super) previous: [Placement; 2],
+}
+
+/// Moves `record` by `bonus`, the less the nearer it is to `limit` on that side.
+#[inline(always)]
+pub(super) fn nudge(record: &mut i16, bonus: i32, limit: i32) {
+    let old = i32::from(*record);
+    *record = (old + bonus - old * bonus.abs() / limit) as i16;
+}
+
+pub(super) struct History {
+    /// By side, origin and destination, then by which of the two squares are attacked.
+    quiet: Box<[[i16; 4]; 2 * 64 * 64]>,
+    /// By an earlier move, then this one.
+    continuation: Box<[[i16; Placement::COUNT]; Placement::COUNT]>,
+    /// By move, then victim.
+    noisy: Box<[[i16; 8]; Placement::COUNT]>,
+}
+
+impl History {
+    pub(super) fn new() -> Self {
+        Self {
+            quiet: boxed_rows([0; _]),
+            continuation: boxed_rows([0; _]),
+            noisy: boxed_rows([0; _]),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.quiet.as_flattened_mut().fill(0);
+        self.continuation.as_flattened_mut().fill(0);
+        self.noisy.as_flattened_mut().fill(0);
+    }
+
+    /// The sum of a quiet move's three records.
+    #[inline(always)]
+    pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        let (row, column) = quiet_index(position, context.threats, mv);
+        let placement = Placement::of(position, mv).index();
+        i32::from(self.quiet[row][column])
+            + i32::from(self.continuation[context.previous[0].index()][placement])
+            + i32::from(self.continuation[context.previous[1].index()][placement])
+    }
+
+    #[inline(always)]
+    pub(super) fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        let (row, column) = noisy_index(position, mv);
+        i32::from(self.noisy[row][column])
+    }
+
+    #[inline]
+    pub(super) fn reward_quiet(
+        &mut self,
+        position: &Position,
+        context: &Context,
+        mv: Move,
+        bonus: i32,
+    ) {
+        let (row, column) = quiet_index(position, context.threats, mv);
+        nudge(&mut self.quiet[row][column], bonus, LIMIT);
+        self.reward_continuation(context.previous, Placement::of(position, mv), bonus);
+    }
+
+    #[inline]
+    pub(super) fn reward_continuation(
+        &mut self,
+        previous: [Placement; 2],
+        placement: Placement,
+        bonus: i32,
+    ) {
+        for earlier in previous {
+            if earlier != Placement::NONE {
+                nudge(&mut self.continuation[earlier.index()][placement.index()], bonus, LIMIT);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        let (row, column) = noisy_index(position, mv);
+        nudge(&mut self.noisy[row][column], bonus, LIMIT);
+    }
+}
+
+#[inline(always)]
+fn quiet_index(position: &Position, threats: Bitboard, mv: Move) -> (usize, usize) {
+    let (from, to) = (mv.from(), mv.to());
+    let row = (position.side_to_move().index() * 64 + from.index()) * 64 + to.index();
+    (row, 2 * usize::from(threats.contains(from)) + usize::from(threats.contains(to)))
+}
+
+#[inline(always)]
+fn noisy_index(position: &Position, mv: Move) -> (usize, usize) {
+    (Placement::of(position, mv).index(), position.captured(mv).map_or(0, |role| role.index() + 1))
+}

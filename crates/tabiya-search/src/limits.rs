@@ -1,0 +1,84 @@
+use std::time::Duration;
+
+use tabiya_board::Move;
+
+/// What to search and when to stop. The first limit reached ends the search, but one ply is always
+/// finished. The default has no limit.
+///
+/// ```
+/// use tabiya_search::Limits;
+///
+/// let mut limits = Limits::depth(12);
+/// limits.lines = 3;
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The last depth to search, in plies.
+    pub depth: Option<u32>,
+    /// Stop at this many nodes.
+    pub nodes: Option<u64>,
+    /// Start no further depth after this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// Stop on proving a mate, for either side, in at most this many moves.
+    pub mate: Option<u32>,
+    /// Stop after this long, less the overhead.
+    pub move_time: Option<Duration>,
+    /// The mover's clock, of which the search takes a share.
+    pub clock: Option<TimeLeft>,
+    /// Time that each move loses outside the search.
+    pub overhead: Duration,
+    /// The moves to choose from. Illegal ones are skipped; if none is left, all moves count.
+    pub root_moves: Vec<Move>,
+    /// How many of the best moves get an exact score and a line (MultiPV).
+    pub lines: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            soft_nodes: None,
+            mate: None,
+            move_time: None,
+            clock: None,
+            overhead: Duration::ZERO,
+            root_moves: Vec::new(),
+            lines: 1,
+        }
+    }
+}
+
+impl Limits {
+    /// Search this many plies deep.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// Search this many nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Search until a depth ends with at least this many nodes.
+    pub fn soft_nodes(nodes: u64) -> Self {
+        Self { soft_nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Search for this long.
+    pub fn move_time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+}
+
+/// A player's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimeLeft {
+    /// The time on the clock.
+    pub remaining: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+    /// Moves until the clock is filled again, this one included. Zero counts as `None`.
+    pub moves_to_go: Option<u32>,
+}

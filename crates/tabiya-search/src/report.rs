@@ -1,0 +1,56 @@
+use std::time::Duration;
+
+use smallvec::SmallVec;
+use tabiya_board::Move;
+use tabiya_eval::{Bound, Score};
+
+/// A score, and the play that leads to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    /// The score for the side to move at the root.
+    pub score: Score,
+    /// Exact, unless the search stopped just after the move proved better than expected.
+    pub bound: Bound,
+    /// Legal moves from the root. They never run past a draw, and reach an exact mate.
+    pub moves: SmallVec<[Move; 32]>,
+}
+
+/// The state of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The depth of the best line, in plies.
+    pub depth: u32,
+    /// The deepest ply that a principal line reached.
+    pub selective_depth: u32,
+    /// Moves made, by all threads.
+    pub nodes: u64,
+    /// The clock's reading.
+    pub elapsed: Duration,
+    /// How much of the transposition table this search has filled, per mille.
+    pub table_fill: u32,
+    /// Positions that endgame tables answered.
+    pub table_hits: u64,
+    /// The best lines, best first. With no legal move there is one, without moves.
+    pub lines: SmallVec<[Line; 1]>,
+}
+
+/// The last [`Report`] of a search.
+pub type Outcome = Report;
+
+impl Report {
+    /// The move to play, unless the game is over for want of one.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// The expected reply.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.get(1).copied()
+    }
+
+    /// The score of the best line.
+    pub fn score(&self) -> Score {
+        self.lines.first().map_or(Score::ZERO, |line| line.score)
+    }
+}

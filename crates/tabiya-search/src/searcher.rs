@@ -1,0 +1,221 @@
+use std::{fmt, thread};
+
+use smallvec::smallvec;
+use tabiya_board::Game;
+use tabiya_board::cpu::Isa;
+use tabiya_eval::{Evaluator, Guide, RootAdvice, Score, Unguided};
+
+use crate::alpha_beta::{Assignment, Job, Memory, Progress};
+use crate::parameters::Parameters;
+use crate::table::Table;
+use crate::{Control, Limits, Line, Outcome, Report, Signals, Stopwatch, TableError};
+
+/// A stack on which the deepest search fits, even unoptimised. Helper threads get this much;
+/// give it to a thread that calls a search, too.
+pub const STACK_SIZE: usize = 16 << 20;
+
+const DEFAULT_TABLE_MEGABYTES: usize = 16;
+
+/// A way to choose moves, with its evaluator and guide hidden.
+pub trait Search: Send {
+    /// Searches the game's last position, calling `report` after each depth. The last report
+    /// equals the outcome.
+    ///
+    /// It returns once there is nothing more to do, even if pondering or without limits.
+    fn search_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: Control<'_>,
+        report: &mut dyn FnMut(&Report),
+    ) -> Outcome;
+
+    /// Sets the number of threads, the caller's included. Zero counts as one.
+    fn set_threads(&mut self, threads: usize);
+
+    /// Gives the transposition table this size, at least 1 MB. A new size empties it.
+    ///
+    /// # Errors
+    ///
+    /// If the memory cannot be had. The table is then unchanged.
+    fn set_table_size(&mut self, megabytes: usize) -> Result<(), TableError>;
+
+    /// Forgets all earlier searches.
+    fn clear(&mut self);
+}
+
+/// An alpha-beta search with its evaluator, its guide, and what it keeps between moves.
+///
+/// It starts with one thread and a table of 16 MB; [`Search`] changes both.
+pub struct Searcher<E, G = Unguided> {
+    evaluator: E,
+    guide: G,
+    /// Allocated by the first search, unless a size was set before.
+    table: Table,
+    /// One for each thread, the caller's first.
+    memories: Vec<Memory>,
+    /// The helper threads' clones of the evaluator, kept for their caches.
+    helper_evaluators: Vec<E>,
+    parameters: Parameters,
+    isa: Isa,
+}
+
+impl<E: Evaluator> Searcher<E> {
+    /// A searcher without a guide, on the best instructions that this processor has.
+    pub fn new(evaluator: E) -> Self {
+        Self {
+            evaluator,
+            guide: Unguided,
+            table: Table::default(),
+            memories: vec![Memory::new()],
+            helper_evaluators: Vec::new(),
+            parameters: Parameters::DEFAULT,
+            isa: Isa::detect(),
+        }
+    }
+}
+
+impl<E: Evaluator, G: Guide> Searcher<E, G> {
+    /// The same searcher with another kind of guide.
+    pub fn with_guide<H: Guide>(self, guide: H) -> Searcher<E, H> {
+        let Self { evaluator, table, memories, helper_evaluators, parameters, isa, .. } = self;
+        Searcher { evaluator, guide, table, memories, helper_evaluators, parameters, isa }
+    }
+
+    /// Replaces the guide.
+    pub fn set_guide(&mut self, guide: G) {
+        self.guide = guide;
+    }
+
+    /// The guide, as the last search left it.
+    pub fn guide(&self) -> &G {
+        &self.guide
+    }
+
+    /// Replaces the evaluator, and forgets the scores that the old one gave.
+    pub fn set_evaluator(&mut self, evaluator: E) {
+        self.evaluator = evaluator;
+        self.helper_evaluators.clear();
+        self.forget();
+    }
+
+    /// The evaluator.
+    pub fn evaluator(&self) -> &E {
+        &self.evaluator
+    }
+
+    /// Uses these instructions. The choice changes speed, never a result.
+    pub fn set_isa(&mut self, isa: Isa) {
+        self.isa = isa;
+    }
+
+    /// Replaces the margins, reductions and bonuses.
+    #[cfg(feature = "tune")]
+    pub fn set_parameters(&mut self, parameters: Parameters) {
+        self.parameters = parameters;
+    }
+
+    /// Searches the game's last position by the system's clock, without reports.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Outcome {
+        let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
+        self.search_with(game, limits, control, &mut |_| {})
+    }
+
+    fn forget(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(Memory::clear);
+    }
+
+    /// Lazy SMP: helpers run the same search, and help only through the table.
+    fn run_threads(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        advice: &[RootAdvice],
+        control: Control<'_>,
+        report: &mut dyn FnMut(&Report),
+    ) -> Outcome {
+        let progress = Progress::default();
+        let (table, parameters, isa) = (&self.table, self.parameters, self.isa);
+        let job = Job { game, limits, advice, control, table, parameters, progress: &progress };
+        let (memory, helper_memories) = self.memories.split_at_mut(1);
+        self.helper_evaluators.resize_with(helper_memories.len(), || self.evaluator.clone());
+
+        thread::scope(|scope| {
+            // Also when a report panics, or the scope would wait for the helpers for ever.
+            let _finish = progress.finish_on_drop();
+            for (memory, evaluator) in helper_memories.iter_mut().zip(&mut self.helper_evaluators) {
+                let (job, guide) = (&job, self.guide.clone());
+                let help = move || {
+                    isa.dispatch(Assignment { job, memory, evaluator, guide: &guide, report: None })
+                };
+                let builder = thread::Builder::new().name("search".into()).stack_size(STACK_SIZE);
+                if let Err(error) = builder.spawn_scoped(scope, help) {
+                    tracing::warn!(%error, "searching with fewer threads than asked for");
+                    break;
+                }
+            }
+            isa.dispatch(Assignment {
+                job: &job,
+                memory: &mut memory[0],
+                evaluator: &mut self.evaluator,
+                guide: &self.guide,
+                report: Some(report),
+            })
+        })
+    }
+}
+
+impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
+    fn search_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: Control<'_>,
+        report: &mut dyn FnMut(&Report),
+    ) -> Outcome {
+        let mut moves = game.position().legal_moves();
+        if moves.is_empty() {
+            let score = if game.position().in_check() { Score::mated_in(0) } else { Score::ZERO };
+            let lines = smallvec![Line { score, ..Line::default() }];
+            let outcome = Outcome { lines, ..Outcome::default() };
+            report(&outcome);
+            return outcome;
+        }
+        if moves.iter().any(|mv| limits.root_moves.contains(mv)) {
+            moves.retain(|mv| limits.root_moves.contains(mv));
+        }
+        let mut advice: Vec<_> = moves.into_iter().map(RootAdvice::new).collect();
+        self.guide.advise_root(game, &mut advice);
+
+        if !self.table.is_allocated()
+            && let Err(error) = self.table.resize(DEFAULT_TABLE_MEGABYTES)
+        {
+            tracing::warn!(%error, "searching without a useful table");
+            self.table = Table::minimal();
+        }
+        self.table.grow_older();
+        self.run_threads(game, limits, &advice, control, report)
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        self.memories.resize_with(threads.max(1), Memory::new);
+    }
+
+    fn set_table_size(&mut self, megabytes: usize) -> Result<(), TableError> {
+        self.table.resize(megabytes)
+    }
+
+    fn clear(&mut self) {
+        self.forget();
+    }
+}
+
+impl<E, G> fmt::Debug for Searcher<E, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Searcher")
+            .field("threads", &self.memories.len())
+            .field("isa", &self.isa)
+            .finish_non_exhaustive()
+    }
+}

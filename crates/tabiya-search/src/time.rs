@@ -1,0 +1,103 @@
+//! How much of the clock one move may take.
+
+use std::time::Duration;
+
+use crate::{Limits, TimeLeft};
+
+/// No move is given longer, which keeps the arithmetic far from overflow.
+const A_YEAR: Duration = Duration::from_hours(24 * 365);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Budget {
+    /// No new depth starts after this, scaled by how settled the search is.
+    soft: Option<Duration>,
+    /// The search stops here, wherever it is.
+    hard: Option<Duration>,
+}
+
+/// How settled the choice of move is after a depth.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Confidence {
+    /// The share of all nodes that went into the best move.
+    pub(crate) effort: f64,
+    /// Depths in a row that chose this move.
+    pub(crate) stability: u32,
+    /// Centipawns by which the score is below its recent average.
+    pub(crate) score_drop: i32,
+    pub(crate) only_move: bool,
+}
+
+impl Budget {
+    pub(crate) fn new(limits: &Limits) -> Self {
+        let shares = limits.clock.map(|clock| shares_of(clock, limits.overhead));
+        // The overhead takes at most half, or a short fixed time would leave nothing to search in.
+        let fixed = limits.move_time.map(|time| time.saturating_sub(limits.overhead.min(time / 2)));
+        let hard = shares.map(|(_, hard)| hard).into_iter().chain(fixed).min();
+        Self { soft: shares.map(|(soft, _)| soft), hard }
+    }
+
+    pub(crate) fn is_timed(self) -> bool {
+        self.hard.is_some()
+    }
+
+    pub(crate) fn is_spent(self, elapsed: Duration) -> bool {
+        self.hard.is_some_and(|hard| elapsed >= hard)
+    }
+
+    pub(crate) fn allows_another_depth(self, elapsed: Duration, confidence: Confidence) -> bool {
+        !self.is_spent(elapsed)
+            && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(confidence.time_scale()))
+    }
+}
+
+impl Confidence {
+    fn time_scale(self) -> f64 {
+        if self.only_move {
+            return 0.05;
+        }
+        let effort = 1.5 * (1.55 - self.effort);
+        let stability = 1.3 - 0.06 * f64::from(self.stability.min(7));
+        let trend = (1.0 + f64::from(self.score_drop) / 100.0).clamp(0.9, 1.5);
+        effort * stability * trend
+    }
+}
+
+/// The soft and the hard limit.
+fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
+    let available = clock.remaining.min(A_YEAR).saturating_sub(overhead);
+    let increment = clock.increment.min(A_YEAR);
+    let (share, most) = match clock.moves_to_go {
+        None | Some(0) => (available / 28, available / 2),
+        Some(1) => (available * 3 / 5, available * 4 / 5),
+        Some(moves) => (available * 3 / (4 * moves.min(24) + 1), available / 2),
+    };
+    let soft = share + increment * 3 / 5;
+    (soft.min(most), (soft * 4).min(most))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MILLISECOND: Duration = Duration::from_millis(1);
+
+    #[test]
+    fn a_repeating_control_survives_every_move_taking_its_hard_limit() {
+        let overhead = 10 * MILLISECOND;
+        let mut remaining = 60_000 * MILLISECOND;
+        for moves in (1..=40).rev() {
+            let clock = TimeLeft { remaining, increment: Duration::ZERO, moves_to_go: Some(moves) };
+            let (soft, hard) = shares_of(clock, overhead);
+            assert!(soft <= hard && hard + overhead < remaining, "{moves} moves to go");
+            remaining -= hard + overhead;
+        }
+    }
+
+    #[test]
+    fn an_increment_is_not_spent_before_it_arrives() {
+        for remaining in [Duration::ZERO, MILLISECOND, 400 * MILLISECOND, Duration::MAX] {
+            let clock = TimeLeft { remaining, increment: Duration::MAX, moves_to_go: None };
+            assert!(shares_of(clock, Duration::ZERO).1 <= remaining / 2);
+        }
+    }
+}

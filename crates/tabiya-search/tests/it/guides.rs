@@ -1,0 +1,106 @@
+use tabiya_board::{Game, Key, Move, Position};
+use tabiya_eval::{Guide, Recollection, RootAdvice, Score, Selectivity, TableResult};
+use tabiya_search::{Limits, Outcome};
+
+use crate::{BACK_RANK, KIWIPETE, best_san, game, searcher};
+
+#[derive(Clone, Default)]
+struct Scripted {
+    advice: Option<RootAdvice>,
+    /// The result of every position with at most this many men.
+    table: Option<(u32, TableResult)>,
+    memory: Option<(Key, Recollection)>,
+    selectivity: Selectivity,
+}
+
+impl Guide for Scripted {
+    fn advise_root(&mut self, _: &Game, moves: &mut [RootAdvice]) {
+        for root in moves {
+            *root = self.advice.filter(|advice| advice.mv == root.mv).unwrap_or(*root);
+        }
+    }
+
+    fn probe(&self, position: &Position) -> Option<TableResult> {
+        self.table.filter(|&(men, _)| position.occupied().count() <= men).map(|(_, result)| result)
+    }
+
+    fn recall(&self, position: &Position) -> Option<Recollection> {
+        self.memory.filter(|&(key, _)| key == position.key()).map(|(_, known)| known)
+    }
+
+    fn selectivity(&self, _: &Position, _: Score) -> Selectivity {
+        self.selectivity
+    }
+}
+
+fn guided(guide: Scripted, game: &Game, lines: usize) -> Outcome {
+    let mut limits = Limits::depth(6);
+    limits.lines = lines;
+    searcher().with_guide(guide).search(game, &limits)
+}
+
+fn san(game: &Game, text: &str) -> Move {
+    game.position().parse_san(text).unwrap()
+}
+
+#[test]
+fn a_higher_rank_comes_first_with_its_known_score() {
+    let game = game(BACK_RANK, "");
+    let mut advice = RootAdvice::new(san(&game, "Kh1"));
+    (advice.rank, advice.known) = (1, Some(Score::table_win_in(9)));
+    let outcome = guided(Scripted { advice: Some(advice), ..Scripted::default() }, &game, 2);
+    assert_eq!(best_san(&game, &outcome), "Kh1");
+    assert_eq!(
+        [outcome.score(), outcome.lines[1].score],
+        [Score::table_win_in(9), Score::mate_in(1)]
+    );
+}
+
+#[test]
+fn a_bias_changes_the_choice_but_not_the_score_and_never_outweighs_a_mate() {
+    let choose = |game: &Game, text, bias| {
+        let mut advice = RootAdvice::new(san(game, text));
+        advice.bias = bias;
+        let outcome = guided(Scripted { advice: Some(advice), ..Scripted::default() }, game, 1);
+        (best_san(game, &outcome), outcome.score())
+    };
+    let (chosen, score) = choose(&Game::default(), "Nh3", 500);
+    assert!(chosen == "Nh3" && score.raw().abs() < 100);
+    assert_eq!(choose(&game(BACK_RANK, ""), "Kh1", i32::MAX).0, "Rb8#");
+}
+
+#[test]
+fn a_table_win_is_worth_a_rook() {
+    let game = game("3k4/3p4/8/8/8/8/3R4/4K3 w - - 0 1", "");
+    let outcome =
+        guided(Scripted { table: Some((3, TableResult::Loss)), ..Scripted::default() }, &game, 1);
+    assert_eq!(
+        (best_san(&game, &outcome).as_str(), outcome.score()),
+        ("Rxd7+", Score::table_win_in(1))
+    );
+    assert!(outcome.table_hits > 0);
+}
+
+#[test]
+fn a_deep_recollection_is_trusted_and_a_shallow_one_is_not() {
+    let start = Game::default();
+    let mut after = start.clone();
+    after.play_san("a3").unwrap();
+    let score_with = |depth| {
+        let known = Recollection { mv: san(&after, "h6"), score: Score::cp(-700), depth };
+        let memory = Some((after.position().key(), known));
+        guided(Scripted { memory, ..Scripted::default() }, &start, 1).score()
+    };
+    assert_eq!(score_with(30), Score::cp(700));
+    assert!(score_with(0) < Score::cp(100));
+}
+
+#[test]
+fn a_silent_guide_changes_nothing_and_a_careful_one_searches_more() {
+    let game = game(KIWIPETE, "");
+    let plain = searcher().search(&game, &Limits::depth(6)).nodes;
+    let mut guide = Scripted::default();
+    assert_eq!(guided(guide.clone(), &game, 1).nodes, plain);
+    (guide.selectivity.margin, guide.selectivity.quiet_depth) = (500, 2048);
+    assert!(guided(guide, &game, 1).nodes > plain);
+}

@@ -1,0 +1,151 @@
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use tabiya_board::cpu::Isa;
+use tabiya_board::{Ending, Game};
+use tabiya_eval::{Bound, Score};
+use tabiya_search::{Control, Limits, Report, Search, Signals, Stopwatch};
+
+use crate::{BACK_RANK, KIWIPETE, best_san, game, searcher};
+
+/// Lines are legal, distinct, stop at the game's end, and reach the mate that they claim.
+fn check_lines(game: &Game, report: &Report) {
+    for (index, line) in report.lines.iter().enumerate() {
+        assert!(report.lines[..index].iter().all(|other| other.moves[0] != line.moves[0]));
+        let mut game = game.clone();
+        for (ply, &mv) in line.moves.iter().enumerate() {
+            assert!(ply == 0 || game.ending().is_none(), "{line:?} runs past the end");
+            game.play(mv).unwrap();
+        }
+        if let (Some(plies), Bound::Exact) = (line.score.mate_plies(), line.bound) {
+            assert_eq!(line.moves.len(), plies.unsigned_abs() as usize, "{line:?}");
+            assert!(matches!(game.ending(), Some(Ending::Checkmate { .. })));
+        }
+    }
+}
+
+fn checked_search(searcher: &mut impl Search, game: &Game, limits: &Limits) -> Report {
+    let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
+    let mut last = None;
+    let outcome = searcher.search_with(game, limits, control, &mut |report| {
+        check_lines(game, report);
+        last = Some(report.clone());
+    });
+    assert_eq!(last.as_ref(), Some(&outcome));
+    outcome
+}
+
+#[test]
+fn mates_are_found_with_whole_lines_even_from_a_warm_table() {
+    for (fen, score) in [
+        ("7k/8/8/8/8/8/R7/1R4K1 w - - 0 1", Score::mate_in(3)),
+        ("7k/R7/8/8/8/8/8/1R4K1 b - - 0 1", Score::mated_in(2)),
+        ("r6k/6pp/8/6N1/2Q5/8/8/6K1 w - - 0 1", Score::mate_in(7)),
+    ] {
+        let mut searcher = searcher();
+        for _ in 0..2 {
+            let outcome = checked_search(&mut searcher, &game(fen, ""), &Limits::depth(14));
+            assert_eq!(outcome.score(), score, "{fen}");
+        }
+    }
+}
+
+#[test]
+fn a_finished_game_has_a_score_and_no_move() {
+    for (fen, score) in [
+        ("1R4k1/5ppp/8/8/8/8/8/6K1 b - - 1 1", Score::mated_in(0)),
+        ("k7/2Q5/8/8/8/8/8/6K1 b - - 0 1", Score::ZERO),
+    ] {
+        let outcome = checked_search(&mut searcher(), &game(fen, ""), &Limits::default());
+        assert_eq!((outcome.best_move(), outcome.score()), (None, score));
+    }
+}
+
+#[test]
+fn mate_outranks_the_fifty_move_rule_which_outranks_material() {
+    let score = |fen| checked_search(&mut searcher(), &game(fen, ""), &Limits::depth(6)).score();
+    assert_eq!(score("6k1/5ppp/8/8/8/8/8/1R4K1 w - - 99 80"), Score::mate_in(1));
+    assert_eq!(score("7k/8/8/8/8/8/R7/1R4K1 w - - 99 80"), Score::ZERO);
+    assert_eq!(score("7k/8/8/8/8/8/8/1R4K1 w - - 120 90"), Score::ZERO);
+    assert!(score("7k/8/8/8/8/8/P7/1R4K1 w - - 99 80") > Score::cp(400));
+}
+
+#[test]
+fn the_loser_takes_a_threefold_repetition_but_not_a_twofold_one() {
+    let fen = "6k1/8/8/8/8/8/1Q6/6K1 w - - 0 1";
+    let thrice = game(fen, "b2b1 g8f8 b1b2 f8g8 b2b1 g8f8 b1b2");
+    let outcome = checked_search(&mut searcher(), &thrice, &Limits::depth(6));
+    assert_eq!((best_san(&thrice, &outcome).as_str(), outcome.score()), ("Kg8", Score::ZERO));
+    let twice = game(fen, "b2b1 g8f8 b1b2");
+    assert!(searcher().search(&twice, &Limits::depth(6)).score() < Score::cp(-500));
+}
+
+#[test]
+fn root_moves_bind_one_search_and_illegal_ones_are_skipped() {
+    let game = game(BACK_RANK, "");
+    let illegal = Game::default().position().parse_san("e4").unwrap();
+    let (mut searcher, mut limits) = (searcher(), Limits::depth(4));
+    limits.root_moves = vec![illegal, game.position().parse_san("Kf2").unwrap()];
+    assert_eq!(best_san(&game, &searcher.search(&game, &limits)), "Kf2");
+    limits.root_moves = vec![illegal];
+    assert_eq!(best_san(&game, &searcher.search(&game, &limits)), "Rb8#");
+}
+
+#[test]
+fn several_lines_are_exact_and_in_order() {
+    let (game, mut limits) = (game(KIWIPETE, ""), Limits::depth(4));
+    limits.lines = 500;
+    let lines = checked_search(&mut searcher(), &game, &limits).lines;
+    assert_eq!(lines.len(), 48);
+    assert!(lines.is_sorted_by(|a, b| a.score >= b.score));
+    assert!(lines.iter().all(|line| line.bound == Bound::Exact));
+}
+
+#[test]
+fn one_thread_repeats_itself_on_every_instruction_set_and_after_clearing() {
+    let (game, limits) = (game(KIWIPETE, ""), Limits::depth(8));
+    let expected = searcher().search(&game, &limits);
+    let mut searcher = searcher();
+    for isa in Isa::available() {
+        searcher.set_isa(isa);
+        let outcome = searcher.search(&game, &limits);
+        assert_eq!((outcome.nodes, &outcome.lines), (expected.nodes, &expected.lines));
+        searcher.clear();
+    }
+}
+
+#[test]
+fn helper_threads_leave_results_sound() {
+    let mut searcher = searcher();
+    searcher.set_threads(4);
+    let game = game("r6k/6pp/8/6N1/2Q5/8/8/6K1 w - - 0 1", "");
+    let mut limits = Limits::default();
+    limits.mate = Some(4);
+    assert_eq!(checked_search(&mut searcher, &game, &limits).score(), Score::mate_in(7));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(150)
+    })]
+
+    #[test]
+    fn lines_are_sound_wherever_the_search_stops(
+        choices in prop::collection::vec(any::<Index>(), 0..300),
+        nodes in 1..6000_u64,
+        lines in 1..4_usize,
+    ) {
+        let mut game = Game::default();
+        for choice in choices {
+            if game.ending().is_none() {
+                game.play(*choice.get(&game.position().legal_moves())).unwrap();
+            }
+        }
+        let mut limits = Limits::nodes(nodes);
+        limits.lines = lines;
+        let outcome = checked_search(&mut searcher(), &game, &limits);
+        prop_assert_eq!(outcome.lines.len(), lines.min(game.position().legal_moves().len().max(1)));
+    }
+}

@@ -64,12 +64,15 @@ impl Confidence {
 
 /// The soft and the hard limit.
 fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
-    let available = clock.remaining.min(A_YEAR).saturating_sub(overhead);
-    let increment = clock.increment.min(A_YEAR);
-    let (share, most) = match clock.moves_to_go {
-        None | Some(0) => (available / 28, available / 2),
-        Some(1) => (available * 3 / 5, available * 4 / 5),
-        Some(moves) => (available * 3 / (4 * moves.min(24) + 1), available / 2),
+    let (remaining, increment) = (clock.remaining.min(A_YEAR), clock.increment.min(A_YEAR));
+    let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+    // Every later move loses the overhead too, unless the increment pays for it.
+    let later_moves = moves_to_go.map_or(20, |moves| moves.min(50) - 1);
+    let reserve = overhead.saturating_sub(increment).saturating_mul(later_moves);
+    let available = remaining.saturating_sub(overhead).saturating_sub(reserve);
+    let (share, most) = match moves_to_go {
+        None => (available / 28, available / 2),
+        Some(moves) => (available * 3 / (4 * moves.min(24) + 1), available * 4 / (moves.min(12) + 4)),
     };
     let soft = share + increment * 3 / 5;
     (soft.min(most), (soft * 4).min(most))

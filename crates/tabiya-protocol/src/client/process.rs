@@ -1,0 +1,184 @@
+//! A child program whose pipes never block its owner, and which ends when its owner does.
+
+use std::io::{self, BufReader, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::Client;
+use crate::{BadLine, LineReader};
+
+/// Lines held before the program has to wait for us.
+pub(super) const UNREAD_LINES: usize = 256;
+/// Lines held, beyond those in the pipe, before the program counts as not reading.
+const UNWRITTEN_LINES: usize = 2 * Client::MAX_OPTIONS;
+/// How long a process that is about to end gets to do so.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A line, and when it arrived.
+pub(super) type Heard = (Instant, Result<String, BadLine>);
+
+#[derive(Debug)]
+pub(super) struct Process {
+    family: Family,
+    outgoing: SyncSender<String>,
+    incoming: Receiver<Heard>,
+    last_complaint: Arc<Mutex<Option<String>>>,
+    complaint_reader: JoinHandle<()>,
+}
+
+impl Process {
+    pub(super) fn spawn(command: Command) -> io::Result<Self> {
+        let mut family = Family::spawn(command)?;
+        let child = &mut family.child;
+        let (Some(mut input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(io::Error::other("the program has no pipes"));
+        };
+
+        // Each thread ends when its pipe or its channel closes.
+        let (outgoing, unwritten) = mpsc::sync_channel::<String>(UNWRITTEN_LINES);
+        spawn_thread(move || {
+            let _ = unwritten.iter().try_for_each(|line| input.write_all(line.as_bytes()));
+        })?;
+        let (unread, incoming) = mpsc::sync_channel(UNREAD_LINES);
+        spawn_thread(move || {
+            let _ = lines(output).try_for_each(|line| unread.send((Instant::now(), line)));
+        })?;
+        let last_complaint = Arc::new(Mutex::new(None));
+        let slot = Arc::clone(&last_complaint);
+        let complaint_reader = spawn_thread(move || {
+            for line in lines(errors) {
+                let line = line.unwrap_or_else(|bad| bad.text().to_owned());
+                *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(line);
+            }
+        })?;
+        Ok(Self { family, outgoing, incoming, last_complaint, complaint_reader })
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        self.family.child.id()
+    }
+
+    pub(super) fn send(&self, mut line: String) -> Result<(), TrySendError<String>> {
+        line.push('\n');
+        self.outgoing.try_send(line)
+    }
+
+    /// The next line, if it arrived by `deadline`; so a flood of output cannot put the deadline off.
+    pub(super) fn receive(&self, deadline: Option<Instant>) -> Result<Heard, RecvTimeoutError> {
+        let Some(deadline) = deadline else { return Ok(self.incoming.recv()?) };
+        let heard =
+            self.incoming.recv_timeout(deadline.saturating_duration_since(Instant::now()))?;
+        if heard.0 <= deadline { Ok(heard) } else { Err(RecvTimeoutError::Timeout) }
+    }
+
+    pub(super) fn try_receive(&self) -> Option<Heard> {
+        self.incoming.try_recv().ok()
+    }
+
+    /// Waits for the program to end, dropping what it says so that it cannot block on its output.
+    pub(super) fn wait(&mut self, timeout: Duration) -> Option<ExitStatus> {
+        poll(timeout, || {
+            self.incoming.try_iter().take(UNREAD_LINES).for_each(drop);
+            self.family.child.try_wait().ok().flatten()
+        })
+    }
+
+    /// The exit status and last line of standard error of a program that has closed a pipe.
+    pub(super) fn post_mortem(&mut self) -> (Option<ExitStatus>, Option<String>) {
+        let status = self.wait(GRACE);
+        poll(GRACE, || self.complaint_reader.is_finished().then_some(()));
+        (status, self.last_complaint.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+}
+
+fn spawn_thread(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().name("uci-pipe".into()).spawn(work)
+}
+
+fn lines(pipe: impl Read) -> impl Iterator<Item = Result<String, BadLine>> {
+    let mut reader = LineReader::new(BufReader::new(pipe), Client::MAX_LINE);
+    std::iter::from_fn(move || reader.read_line().ok().flatten())
+}
+
+fn poll<T>(timeout: Duration, mut check: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        let found = check();
+        if found.is_some() || start.elapsed() >= timeout {
+            return found;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// A program and whatever it starts, all killed on drop.
+#[derive(Debug)]
+struct Family {
+    child: Child,
+    /// Held for what dropping it does.
+    _warden: Option<Warden>,
+}
+
+impl Family {
+    fn spawn(mut command: Command) -> io::Result<Self> {
+        let warden = Warden::guard(&mut command);
+        let child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        Ok(Self { child, _warden: warden })
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        // These fail only if the program is gone already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A shell that leads the program's process group, and kills the group when a pipe from us closes.
+///
+/// The system closes the pipe however we end, even by `SIGKILL`. Linux's parent-death signal would miss the
+/// children of wrapper scripts, and would fire when the spawning *thread* ends.
+#[derive(Debug)]
+struct Warden(Child);
+
+impl Warden {
+    #[cfg(unix)]
+    fn guard(command: &mut Command) -> Option<Self> {
+        use std::os::unix::process::CommandExt;
+
+        let mut shell = Command::new("/bin/sh");
+        shell
+            .args(["-c", "trap '' HUP INT TERM TSTP TTIN TTOU; read line; kill -s KILL 0"])
+            .process_group(0);
+        let spawned = shell
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+        let shell = spawned
+            .inspect_err(|error| tracing::warn!(%error, "no shell to guard the engine"))
+            .ok()?;
+        command.process_group(shell.id() as i32);
+        Some(Self(shell))
+    }
+
+    #[cfg(not(unix))]
+    fn guard(_: &mut Command) -> Option<Self> {
+        None
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        // Waiting closes the pipe first.
+        let _ = self.0.wait();
+    }
+}

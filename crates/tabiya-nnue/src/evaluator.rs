@@ -1,0 +1,251 @@
+//! The evaluator that follows a search.
+
+use std::fmt;
+use std::sync::Arc;
+
+use tabiya_board::cpu::{Cpu, Isa};
+use tabiya_board::{Move, Position};
+use tabiya_eval::{Evaluator, MAX_PLY, Score};
+
+use crate::accumulator::{Fixed, Width};
+use crate::features::{Change, Orientation};
+use crate::kernel::{Block, Kernel, with_kernel};
+use crate::refresh::RefreshCache;
+use crate::{Explanation, Network};
+
+/// The frame that all plies beyond [`MAX_PLY`] share.
+const SPARE: usize = MAX_PLY + 1;
+
+/// Evaluates positions with a [`Network`], which its clones share.
+///
+/// A pushed move is only noted. The work is done when a score is asked for, starting from the
+/// nearest position of the line that has been computed. Nothing allocates after construction.
+///
+/// More than [`MAX_PLY`] pushes are scored correctly, though more slowly, and a `pop` without a
+/// `push` does nothing.
+#[derive(Clone)]
+pub struct Nnue {
+    network: Arc<Network>,
+    isa: Isa,
+    line: Line,
+}
+
+impl Nnue {
+    /// An evaluator at the starting position.
+    pub fn new(network: Arc<Network>) -> Self {
+        let line = Line {
+            root: Position::start(),
+            depth: 0,
+            frames: [Frame::default(); SPARE + 1],
+            accumulators: vec![Block::default(); (SPARE + 1) * 2 * network.input.blocks()].into(),
+            cache: RefreshCache::new(&network.input),
+        };
+        Self { network, isa: Isa::detect(), line }
+    }
+
+    /// Makes [`evaluate`](Evaluator::evaluate) use the kernel of `isa` instead of the best one.
+    #[must_use]
+    pub fn with_isa(self, isa: Isa) -> Self {
+        Self { isa, ..self }
+    }
+
+    /// The network in use.
+    pub fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
+    /// Scores any position and shows what the score is made of. Pushed moves are left alone.
+    pub fn explain(&self, position: &Position) -> Explanation {
+        with_kernel!(self.isa, |kernel| Explanation::new(kernel, &self.network, position))
+    }
+
+    /// Picks code unrolled for the network's width, if it is a small one that repays that.
+    #[inline(always)]
+    fn evaluate_with(&mut self, kernel: impl Kernel, position: &Position) -> Score {
+        let (line, network) = (&mut self.line, &*self.network);
+        match network.input.blocks() {
+            2 => line.evaluate(kernel, Fixed::<2>, network, position),
+            3 => line.evaluate(kernel, Fixed::<3>, network, position),
+            4 => line.evaluate(kernel, Fixed::<4>, network, position),
+            6 => line.evaluate(kernel, Fixed::<6>, network, position),
+            8 => line.evaluate(kernel, Fixed::<8>, network, position),
+            blocks => line.evaluate(kernel, blocks, network, position),
+        }
+    }
+}
+
+impl Evaluator for Nnue {
+    fn evaluate(&mut self, position: &Position) -> Score {
+        with_kernel!(self.isa, |kernel| self.evaluate_with(kernel, position))
+    }
+
+    #[inline(always)]
+    fn evaluate_on<C: Cpu>(&mut self, cpu: C, position: &Position) -> Score {
+        with_kernel!(cpu.isa(), |kernel| self.evaluate_with(kernel, position))
+    }
+
+    fn reset(&mut self, root: &Position) {
+        self.line.root = *root;
+        self.line.depth = 0;
+        self.line.frames[0].views = None;
+    }
+
+    #[inline(always)]
+    fn push(&mut self, before: &Position, mv: Move) {
+        let line = &mut self.line;
+        line.depth += 1;
+        line.frames[line.depth.min(SPARE)] = Frame { change: Change::new(before, mv), views: None };
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.line.depth = self.line.depth.saturating_sub(1);
+    }
+}
+
+impl fmt::Debug for Nnue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Nnue")
+            .field("network", &self.network)
+            .field("isa", &self.isa)
+            .field("depth", &self.line.depth)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The positions from the root to the current one.
+#[derive(Clone)]
+struct Line {
+    root: Position,
+    depth: usize,
+    frames: [Frame; SPARE + 1],
+    /// White's and Black's for each frame.
+    accumulators: Box<[Block]>,
+    cache: RefreshCache,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    /// What the move that led here did.
+    change: Change,
+    /// The orientations that the frame's accumulators were computed in, once they have been.
+    /// They need not be the ones that its kings call for, so `push` can ignore the kings.
+    views: Option<[Orientation; 2]>,
+}
+
+impl Line {
+    #[inline(always)]
+    fn evaluate(
+        &mut self,
+        kernel: impl Kernel,
+        width: impl Width,
+        network: &Network,
+        position: &Position,
+    ) -> Score {
+        kernel.run(
+            #[inline(always)]
+            || {
+                let views = Orientation::both(position, network.mirrors());
+                let ply = self.depth.min(SPARE);
+                if (1..SPARE).contains(&ply) && self.frames[ply - 1].views == Some(views) {
+                    self.advance(kernel, width, network, ply, views);
+                } else {
+                    self.recover(kernel, width, network, ply, position, views);
+                }
+                let pair = 2 * width.blocks();
+                let accumulators = &self.accumulators[ply * pair..][..pair];
+                let side = position.side_to_move();
+                Score::cp(network.output.centipawns(kernel, width, accumulators, side))
+            },
+        )
+    }
+
+    /// Computes the frame `ply` when the one before is of no direct use. Kept out of line so
+    /// that the usual path stays short.
+    #[inline(never)]
+    fn recover(
+        &mut self,
+        kernel: impl Kernel,
+        width: impl Width,
+        network: &Network,
+        ply: usize,
+        position: &Position,
+        views: [Orientation; 2],
+    ) {
+        kernel.run(
+            #[inline(always)]
+            || {
+                let (layer, blocks) = (&network.input, width.blocks());
+                let inherited = if (1..SPARE).contains(&ply) {
+                    Some(self.catch_up(kernel, width, network, ply - 1))
+                } else {
+                    None
+                };
+                for (view, orientation) in views.into_iter().enumerate() {
+                    let start = (2 * ply + view) * blocks;
+                    let (earlier, target) = self.accumulators.split_at_mut(start);
+                    if inherited.is_some_and(|inherited| inherited[view] == orientation) {
+                        let parent = &earlier[start - 2 * blocks..];
+                        let change = self.frames[ply].change;
+                        layer.on(kernel, width).advance(parent, target, change, [orientation]);
+                    } else {
+                        let sums =
+                            self.cache.accumulator(kernel, width, layer, position, orientation);
+                        target[..blocks].copy_from_slice(sums);
+                    }
+                }
+                self.frames[ply].views = Some(views);
+            },
+        );
+    }
+
+    /// Computes the frames up to `ply` that were skipped, and returns their orientations.
+    #[inline(always)]
+    fn catch_up(
+        &mut self,
+        kernel: impl Kernel,
+        width: impl Width,
+        network: &Network,
+        ply: usize,
+    ) -> [Orientation; 2] {
+        let mut base = ply;
+        while base > 0 && self.frames[base].views.is_none() {
+            base -= 1;
+        }
+        let views = match self.frames[base].views {
+            Some(views) => views,
+            None => self.compute_root(kernel, network),
+        };
+        for skipped in base..ply {
+            self.advance(kernel, width, network, skipped + 1, views);
+        }
+        views
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn compute_root(&mut self, kernel: impl Kernel, network: &Network) -> [Orientation; 2] {
+        let root = self.root;
+        let views = Orientation::both(&root, network.mirrors());
+        self.recover(kernel, network.input.blocks(), network, 0, &root, views);
+        views
+    }
+
+    /// Computes the frame `ply` from the one before, which is ready in `views`.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        kernel: impl Kernel,
+        width: impl Width,
+        network: &Network,
+        ply: usize,
+        views: [Orientation; 2],
+    ) {
+        let pair = 2 * width.blocks();
+        let (parent, child) = self.accumulators[(ply - 1) * pair..][..2 * pair].split_at_mut(pair);
+        let frame = &mut self.frames[ply];
+        network.input.on(kernel, width).advance(parent, child, frame.change, views);
+        frame.views = Some(views);
+    }
+}

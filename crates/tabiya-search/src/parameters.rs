@@ -76,7 +76,7 @@ parameters! {
     reduction_pv = 900 in 0..=2048;
     reduction_cut_node = 1400 in 0..=2600;
     reduction_not_improving = 700 in 0..=2048;
-    reduction_check = 900 in 0..=2048;
+    reduction_check = 300 in 0..=2048;
     reduction_noisy_best = 700 in 0..=2048;
     reduction_many_cutoffs = 700 in 0..=2048;
     reduction_history = 110 in 30..=260;

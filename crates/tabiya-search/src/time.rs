@@ -72,7 +72,9 @@ fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
     let available = remaining.saturating_sub(overhead).saturating_sub(reserve);
     let (share, most) = match moves_to_go {
         None => (available / 28, available / 2),
-        Some(moves) => (available * 3 / (4 * moves.min(24) + 1), available * 4 / (moves.min(12) + 4)),
+        Some(moves) => {
+            (available * 3 / (4 * moves.min(24) + 1), available * 4 / (moves.min(12) + 4))
+        }
     };
     let soft = share + increment * 3 / 5;
     (soft.min(most), (soft * 4).min(most))

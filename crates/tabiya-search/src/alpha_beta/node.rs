@@ -326,11 +326,15 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         mut depth: i32,
     ) -> i32 {
         let (ply, cut_node) = (node.query.ply + 1, node.query.cut_node);
+        let may_extend = ply < 2 * self.root_depth as usize;
+        // A check forces the reply, so the pair of moves costs one ply.
+        if child.in_check() && may_extend && depth < node.query.depth {
+            depth += 1;
+        }
         let mut score = alpha + 1;
         if depth >= 1 && attempt.number > 1 + i32::from(ply == 1) {
             let reduction = self.reduction::<PV>(node, attempt, child.in_check());
-            let reduced = (depth - reduction)
-                .clamp(1, depth + i32::from(PV && ply < 2 * self.root_depth as usize));
+            let reduced = (depth - reduction).clamp(1, depth + i32::from(PV && may_extend));
             score = -self.search::<false>(child, Query::scout(-alpha, reduced, ply, true));
             if score > alpha && reduced < depth {
                 depth += i32::from(score > alpha + self.parameters.deeper_margin() + 2 * depth);

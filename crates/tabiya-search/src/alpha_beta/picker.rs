@@ -2,9 +2,12 @@
 
 use arrayvec::ArrayVec;
 use tabiya_board::cpu::Cpu;
-use tabiya_board::{MAX_MOVES, Move, Position, Role};
+use tabiya_board::{Bitboard, MAX_MOVES, Move, Position, Role, attacks};
 
 use super::history::{Context, History};
+
+/// What a quiet check counts for, in units of history.
+const CHECK_BONUS: i32 = 6000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -165,8 +168,11 @@ impl Picker {
             #[inline(always)]
             |mv| self.candidates.push(Candidate { mv, priority: 0 }),
         );
+        let checking = checking_squares(position);
         for Candidate { mv, priority } in &mut self.candidates[self.postponed..] {
-            *priority = (history.quiet(position, context, *mv) >> 1) as i16;
+            let checks = checking[position.mover(*mv).role().index()].contains(mv.to());
+            let bonus = i32::from(checks) * CHECK_BONUS;
+            *priority = ((history.quiet(position, context, *mv) + bonus) >> 1) as i16;
         }
     }
 
@@ -211,6 +217,23 @@ impl Picker {
         }
         self.candidates.swap_pop(self.postponed + (best & 0xFFFF) as usize)
     }
+}
+
+/// By role, the squares from which a piece of the side to move would give check.
+#[inline(always)]
+pub(super) fn checking_squares(position: &Position) -> [Bitboard; 6] {
+    let them = !position.side_to_move();
+    let king = position.king(them);
+    let diagonal = attacks::bishop(king, position.occupied());
+    let straight = attacks::rook(king, position.occupied());
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
+    ]
 }
 
 // The board's routines are large. Wrapped once here, each instruction set gets one copy of them.

@@ -8,7 +8,7 @@ use tabiya_eval::{Evaluator, Guide};
 
 use super::history::Placement;
 use super::node::{Attempt, Node, Query};
-use super::picker::{Picker, exchange_at_least};
+use super::picker::{Picker, checking_squares, exchange_at_least};
 use super::worker::Worker;
 use crate::table::{Bounds, Entry};
 use crate::value::{self, DRAW};
@@ -165,6 +165,12 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         let enough = (3 + depth * depth) / (2 - i32::from(node.improving));
         if attempt.number >= enough + i32::from(node.selectivity.extra_quiet_moves) {
             picker.skip_quiets();
+        }
+        // A check has few replies, so even a sacrifice is cheap to look at.
+        if checking_squares(position)[position.mover(attempt.mv).role().index()]
+            .contains(attempt.mv.to())
+        {
+            return depth < 3 && !exchange_at_least(self.cpu, position, attempt.mv, 0);
         }
         let reduction = self.base_reduction(depth, attempt.number) - self.history_credit(attempt);
         let reduced = (depth - reduction / PLY).max(0);

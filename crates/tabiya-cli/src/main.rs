@@ -1,0 +1,48 @@
+//! The `tabiya` command: arguments and printing around the project's libraries.
+
+mod commands;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const EXAMPLES: &str = "\
+Examples:
+  tabiya fen \"4k3/8/8/8/8/8/4P3/4K3 w\"
+  tabiya perft 5
+
+The exit status is 0 on success, 1 on bad input or a failed check, and 2 on bad usage.";
+
+/// Chess tools: positions, games, matches, self-play and training.
+#[derive(Parser)]
+#[command(name = "tabiya", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(status) => status,
+        // The reader has all that it wants, as in `tabiya pgn games.pgn | head`.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {}", describe(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Only a write of our own counts: a library's error about a pipe, say to an engine, is a failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The error and its causes, without those that a message already quotes.
+fn describe(error: &anyhow::Error) -> String {
+    error.chain().skip(1).fold(error.to_string(), |text, cause| {
+        let cause = cause.to_string();
+        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
+    })
+}

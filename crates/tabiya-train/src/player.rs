@@ -1,0 +1,65 @@
+//! The search that plays and scores, behind one type whatever its evaluator.
+
+use std::fmt;
+
+use tabiya_board::{Game, Move};
+use tabiya_eval::{Evaluator, Score};
+use tabiya_hce::{Hce, Weights};
+use tabiya_search::{Control, Limits, Search, Searcher, Signals, Stopwatch, TableError};
+
+/// Small enough to clear before every game, and ample for searches of thousands of nodes.
+const TABLE_MEGABYTES: usize = 2;
+
+/// An evaluator to search with, and a name for it that shards record.
+pub struct Player {
+    identity: String,
+    searcher: Box<dyn Fn() -> Box<dyn Search> + Send + Sync>,
+}
+
+impl Player {
+    /// Searches with any evaluator. `identity` must change whenever its scores would, since it is
+    /// what keeps a folder from mixing the games of two evaluators.
+    pub fn new(identity: impl Into<String>, evaluator: impl Evaluator + Sync + 'static) -> Self {
+        let searcher = move || Box::new(Searcher::new(evaluator.clone())) as Box<dyn Search>;
+        Self { identity: identity.into(), searcher: Box::new(searcher) }
+    }
+
+    /// Searches with the hand-crafted evaluation.
+    pub fn hce(weights: Weights) -> Self {
+        // Of the numbers alone, so that the text format's comments can change.
+        let mut checksum = crc32fast::Hasher::new();
+        for weight in (0..Weights::COUNT).filter_map(|index| weights.get(index)) {
+            checksum.update(&weight.middlegame.to_le_bytes());
+            checksum.update(&weight.endgame.to_le_bytes());
+        }
+        Self::new(format!("hce {:08x}", checksum.finalize()), Hce::new(weights))
+    }
+
+    /// The name that shards record.
+    pub fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    pub(crate) fn searcher(&self) -> Result<Box<dyn Search>, TableError> {
+        let mut searcher = (self.searcher)();
+        searcher.set_table_size(TABLE_MEGABYTES)?;
+        Ok(searcher)
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Player").field("identity", &self.identity).finish_non_exhaustive()
+    }
+}
+
+/// The best move and its score, unless there is no legal move.
+pub(crate) fn choose(
+    searcher: &mut dyn Search,
+    game: &Game,
+    limits: &Limits,
+) -> Option<(Move, Score)> {
+    let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
+    let outcome = searcher.search_with(game, limits, control, &mut |_| {});
+    Some((outcome.best_move()?, outcome.score()))
+}

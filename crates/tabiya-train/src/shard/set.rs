@@ -1,0 +1,93 @@
+//! The shards that a list of files and folders names.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::{EXTENSION, FormatError, Header, Record, Shard, ShardError};
+
+/// Shard files and their headers, in a fixed order. Their games stay on disk until asked for.
+#[derive(Clone, Debug, Default)]
+pub struct ShardSet {
+    shards: Vec<(PathBuf, Header)>,
+}
+
+impl ShardSet {
+    /// Opens every shard that [`ShardSet::find`] lists. Copies of a shard count once.
+    ///
+    /// # Errors
+    ///
+    /// As [`ShardSet::find`] and [`Header::load`].
+    pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self, ShardError> {
+        let mut seen = HashSet::new();
+        let mut shards = Vec::new();
+        for path in Self::find(paths)? {
+            let header = Header::load(&path)?;
+            if seen.insert((header.number, header.fingerprint())) {
+                shards.push((path, header));
+            }
+        }
+        Ok(Self { shards })
+    }
+
+    /// Lists each file given, and the `.shard` files in and below each folder, by name.
+    ///
+    /// # Errors
+    ///
+    /// If a folder cannot be listed or holds no shards.
+    pub fn find(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, ShardError> {
+        let mut found = Vec::new();
+        for path in paths.iter().map(AsRef::as_ref) {
+            if !path.is_dir() {
+                found.push(path.to_owned());
+                continue;
+            }
+            let before = found.len();
+            find_below(path, &mut found).map_err(|cause| FormatError::from(cause).at(path))?;
+            if found.len() == before {
+                return Err(FormatError::NoShards.at(path));
+            }
+            found[before..].sort();
+        }
+        Ok(found)
+    }
+
+    /// Each shard's header.
+    pub fn headers(&self) -> impl ExactSizeIterator<Item = &Header> {
+        self.shards.iter().map(|(_, header)| header)
+    }
+
+    /// How many positions have a score, by the headers.
+    pub fn positions(&self) -> u64 {
+        self.headers().map(|header| u64::from(header.positions)).sum()
+    }
+
+    /// Keeps only the shards whose header passes `keep`.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Header) -> bool) {
+        self.shards.retain(|(_, header)| keep(header));
+    }
+
+    /// Every record in order, with one shard in memory at a time. A shard that cannot be read
+    /// gives an error, and the next shard follows.
+    pub fn records(&self) -> impl Iterator<Item = Result<Record, ShardError>> {
+        self.shards.iter().flat_map(|(path, _)| {
+            let (shard, error) =
+                Shard::load(path).map_or_else(|e| (None, Some(e)), |s| (Some(s), None));
+            let records = shard.into_iter().flat_map(Shard::into_records);
+            records.map(|record| record.map_err(|cause| cause.at(path))).chain(error.map(Err))
+        })
+    }
+}
+
+fn find_below(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        // A link to a folder is not a folder here, so links cannot lead in a circle.
+        if entry.file_type()?.is_dir() {
+            find_below(&entry.path(), found)?;
+        } else if entry.path().extension().is_some_and(|extension| extension == EXTENSION) {
+            found.push(entry.path());
+        }
+    }
+    Ok(())
+}

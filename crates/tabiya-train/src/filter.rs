@@ -2,7 +2,7 @@
 
 use tabiya_board::Position;
 
-use crate::shard::Labelled;
+use crate::shard::{Labelled, Record};
 
 /// Scores are clamped to this many centipawns.
 pub const SCORE_LIMIT: i32 = 1_500;
@@ -16,6 +16,28 @@ impl Labelled {
         let quiet = !self.position.in_check() && !self.position.is_noisy(self.best_move);
         let score = self.score.centipawns().filter(|_| quiet)?;
         Some(score.clamp(-SCORE_LIMIT, SCORE_LIMIT))
+    }
+}
+
+/// Chooses whole games for validation, from records visited in order.
+///
+/// The choice depends only on a game's first position, so a game stays on its side of the split
+/// as data is added, and weights trained earlier have not seen today's validation games.
+pub(crate) struct HoldOut {
+    share: f64,
+    current: bool,
+}
+
+impl HoldOut {
+    pub(crate) fn new(percent: f32) -> Self {
+        Self { share: f64::from(percent) / 100.0, current: false }
+    }
+
+    pub(crate) fn takes(&mut self, record: &Record) -> bool {
+        if !record.same_game {
+            self.current = fraction(record.start()) < self.share;
+        }
+        self.current
     }
 }
 

@@ -4,6 +4,8 @@
 //! |---|---|
 //! | [`shard`] | The files that hold scored games. |
 //! | [`datagen`] | Makes shards by self-play. |
+//! | [`data`] | Counts, exports and calibrates on shards. |
+//! | [`nnue`] | Trains a network on shards. |
 //! | [`hce`] | Tunes the hand-crafted evaluation on shards. |
 //!
 //! Everything is seeded and repeatable, and long work can be killed and run again.
@@ -28,13 +30,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod data;
 pub mod datagen;
 mod file;
 mod filter;
 pub mod hce;
+pub mod nnue;
 mod player;
 mod random;
 mod run;
+mod sample;
 mod setting;
 pub mod shard;
 

@@ -1,10 +1,12 @@
 //! The search that plays and scores, behind one type whatever its evaluator.
 
 use std::fmt;
+use std::sync::Arc;
 
 use tabiya_board::{Game, Move};
 use tabiya_eval::{Evaluator, Score};
 use tabiya_hce::{Hce, Weights};
+use tabiya_nnue::{Network, Nnue};
 use tabiya_search::{Control, Limits, Search, Searcher, Signals, Stopwatch, TableError};
 
 /// Small enough to clear before every game, and ample for searches of thousands of nodes.
@@ -33,6 +35,11 @@ impl Player {
             checksum.update(&weight.endgame.to_le_bytes());
         }
         Self::new(format!("hce {:08x}", checksum.finalize()), Hce::new(weights))
+    }
+
+    /// Searches with a network.
+    pub fn nnue(network: Arc<Network>) -> Self {
+        Self::new(format!("nnue {:08x}", network.checksum()), Nnue::new(network))
     }
 
     /// The name that shards record.

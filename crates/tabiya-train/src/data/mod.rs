@@ -1,0 +1,9 @@
+//! Looking at training data, and taking it elsewhere.
+
+mod calibrate;
+mod export;
+mod statistics;
+
+pub use calibrate::{Calibration, CalibrationError, calibrate};
+pub use export::export_bullet;
+pub use statistics::Statistics;

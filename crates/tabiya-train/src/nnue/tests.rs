@@ -1,0 +1,148 @@
+//! Checks of the arithmetic, which need the trainer's insides.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use tabiya_board::cpu::Isa;
+use tabiya_board::{GameResult, Position};
+use tabiya_eval::Score;
+use tabiya_nnue::{FloatNetwork, INPUTS, WEIGHT_LIMIT};
+
+use super::optimiser::{Optimiser, Step};
+use super::pass::{Objective, Pass};
+use super::weights::{BIAS, FIRST_FACTOR, LANES, OUTPUT_BIAS, Weights};
+use crate::random::{self, Random};
+use crate::sample::Sample;
+use crate::shard::Labelled;
+
+const WIDTH: usize = 64;
+const OBJECTIVE: Objective = Objective { scale: 300.0, result_weight: 0.7 };
+
+/// Positions of a random game that pass the filter, with random labels.
+fn positions(random: &mut Random) -> Vec<Labelled> {
+    let results = [None, Some(GameResult::WhiteWins), Some(GameResult::Draw)];
+    let mut position = Position::start();
+    let mut all = Vec::new();
+    for _ in 0..120 {
+        let Some(&best_move) = position.legal_moves().choose(random) else { break };
+        let score = Score::cp(random.random_range(-900..900));
+        all.push(Labelled { position, best_move, score, result: *results.choose(random).unwrap() });
+        position = position.play_unchecked(best_move);
+    }
+    all.into_iter().step_by(5).filter(|labelled| labelled.target().is_some()).collect()
+}
+
+/// Weights large enough for sums to fall below, within and above the activation's range.
+fn lively_weights(random: &mut Random) -> Weights {
+    let mut weights = Weights::zero(WIDTH);
+    for tile in weights.tiles_mut() {
+        for row in &mut tile[..FIRST_FACTOR] {
+            row.0.fill_with(|| random.random_range(-0.25..0.25));
+        }
+    }
+    weights
+}
+
+fn pass_over(positions: &[Labelled]) -> Pass {
+    let mut pass = Pass::new(WIDTH);
+    pass.load(positions.iter().filter_map(Sample::new));
+    pass
+}
+
+/// The loss by the network crate's definition, which shares no code with the trainer.
+fn reference_loss(network: &FloatNetwork, positions: &[Labelled]) -> f64 {
+    let sigmoid = |logit: f64| 1.0 / (1.0 + (-logit).exp());
+    let loss = |labelled: &Labelled| {
+        let [score, result] =
+            network.outputs(&labelled.position).map(|logit| sigmoid(logit.into()));
+        let target = sigmoid(f64::from(labelled.score.raw()) / f64::from(OBJECTIVE.scale));
+        let points = labelled.result.map(|result| result.points(labelled.position.side_to_move()));
+        let result_error = points.map_or(0.0, |points| (result - points).powi(2));
+        (score - target).powi(2) + f64::from(OBJECTIVE.result_weight) * result_error
+    };
+    positions.iter().map(loss).sum()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 8,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_forward_pass_matches_the_float_network(seed: u64) {
+        let random = &mut random::stream(&[seed]);
+        let (positions, weights) = (positions(random), lively_weights(random));
+        let network = weights.to_float(0.5);
+        for one in positions.chunks(1) {
+            let errors = pass_over(one).run(Isa::detect(), &weights, OBJECTIVE, false);
+            let loss = errors.score + f64::from(OBJECTIVE.result_weight) * errors.result;
+            prop_assert!((loss - reference_loss(&network, one)).abs() < 1e-5);
+        }
+    }
+
+    #[test]
+    fn gradients_match_finite_differences(seed: u64) {
+        const NUDGE: f32 = 1e-3;
+        let random = &mut random::stream(&[seed]);
+        let (positions, weights) = (positions(random), lively_weights(random));
+        let mut pass = pass_over(&positions);
+        pass.run(Isa::detect(), &weights, OBJECTIVE, true);
+
+        let mut places = vec![(0, OUTPUT_BIAS, 0), (0, OUTPUT_BIAS, 1)];
+        let inputs: Vec<usize> = (0..INPUTS).step_by(13).collect();
+        for row in inputs.into_iter().chain(BIAS..OUTPUT_BIAS) {
+            places.push((random.random_range(0..WIDTH / LANES), row, random.random_range(0..LANES)));
+        }
+        let mut telling = 0;
+        for (tile, row, lane) in places {
+            let [below, here, above] = [-NUDGE, 0.0, NUDGE].map(|nudge| {
+                let mut nudged = weights.clone();
+                nudged.tiles_mut()[tile][row].0[lane] += nudge;
+                reference_loss(&nudged.to_float(0.5), &positions)
+            });
+            // The activation has a corner at 1, where the slopes on the two sides differ.
+            let [left, right] = [here - below, above - here].map(|rise| rise / f64::from(NUDGE));
+            let slope = f64::from(pass.gradient.tiles()[tile][row].0[lane]);
+            let range = left.min(right) - 5e-4..left.max(right) + 5e-4;
+            prop_assert!(range.contains(&slope), "row {row}: {slope} is outside {range:?}");
+            telling += u32::from(!range.contains(&0.0));
+        }
+        prop_assert!(telling >= 5, "only {telling} gradients could be told from zero");
+    }
+
+    #[test]
+    fn every_instruction_set_takes_the_same_step(seed: u64) {
+        let random = &mut random::stream(&[seed]);
+        let (positions, start) = (positions(random), lively_weights(random));
+        let results: Vec<_> = Isa::available().map(|isa| stepped(isa, &start, &positions, 0.01)).collect();
+        prop_assert!(results[0] != start);
+        prop_assert!(results.iter().all(|weights| *weights == results[0]));
+    }
+}
+
+fn stepped(isa: Isa, start: &Weights, positions: &[Labelled], rate: f32) -> Weights {
+    let mut optimiser = Optimiser::new(WIDTH, start.clone());
+    let mut weights = optimiser.weights();
+    let mut passes = [pass_over(positions)];
+    for number in 1..=3 {
+        passes[0].run(isa, &weights, OBJECTIVE, true);
+        let step =
+            Step { number, rate, weight_decay: 0.01, positions: positions.len(), factorise: true };
+        optimiser.step(isa, step, &mut passes, &mut weights);
+        assert_eq!(passes[0].gradient, Weights::zero(WIDTH));
+    }
+    assert_eq!(weights, optimiser.weights());
+    weights
+}
+
+#[test]
+fn wild_steps_leave_weights_at_the_limit() {
+    let random = &mut random::stream(&[0]);
+    let weights = stepped(Isa::detect(), &lively_weights(random), &positions(random), 1.0);
+    let largest = weights.numbers().into_iter().map(f32::abs).fold(0.0, f32::max);
+    assert_eq!(largest.to_bits(), WEIGHT_LIMIT.to_bits());
+}

@@ -1,0 +1,114 @@
+//! The network's numbers, laid out for the cache rather than for a file.
+//!
+//! The hidden layer is cut into tiles of [`LANES`] neurons. A tile holds every weight that touches
+//! its neurons, so a pass over one tile works in a small table and keeps its sums in registers.
+//! Gradients and the optimiser's moments have the same shape.
+
+use std::ops::AddAssign;
+
+use rand::Rng;
+use tabiya_nnue::{FloatNetwork, INPUTS};
+
+use crate::random::Random;
+
+/// Neurons in a tile.
+pub(super) const LANES: usize = 16;
+
+/// Rows of a tile. As a power of two, it lets a mask stand in for a bounds check.
+pub(super) const ROWS: usize = 1024;
+/// After one row for each input comes that of the hidden biases,
+pub(super) const BIAS: usize = INPUTS;
+/// then the output weights, by head (score, result) and view (side to move, other),
+pub(super) const OUTPUT: [[usize; 2]; 2] = [[BIAS + 1, BIAS + 2], [BIAS + 3, BIAS + 4]];
+/// then a row whose first two lanes, in the first tile, are the output biases,
+pub(super) const OUTPUT_BIAS: usize = BIAS + 5;
+/// and from here the factors, which only the optimiser uses.
+pub(super) const FIRST_FACTOR: usize = BIAS + 6;
+
+/// One number for each neuron of a tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(64))]
+pub(super) struct Row(pub(super) [f32; LANES]);
+
+impl Row {
+    #[inline(always)]
+    pub(super) fn from_fn(value: impl Fn(usize) -> f32) -> Self {
+        let mut row = Self::default();
+        for lane in 0..LANES {
+            row.0[lane] = value(lane);
+        }
+        row
+    }
+}
+
+impl AddAssign<&Row> for Row {
+    #[inline(always)]
+    fn add_assign(&mut self, other: &Row) {
+        *self = Self::from_fn(|lane| self.0[lane] + other.0[lane]);
+    }
+}
+
+pub(super) type Tile = [Row; ROWS];
+
+/// A number for every weight of a network.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Weights(Vec<Row>);
+
+impl Weights {
+    pub(super) fn zero(width: usize) -> Self {
+        Self(vec![Row::default(); width / LANES * ROWS])
+    }
+
+    /// Small random weights, with biases that start every neuron where its activation has a slope.
+    pub(super) fn random(width: usize, random: &mut Random) -> Self {
+        let mut weights = Self::zero(width);
+        let output_spread = (2.0 * width as f32).sqrt().recip();
+        for tile in weights.tiles_mut() {
+            let mut fill = |row: usize, spread: f32| {
+                tile[row].0.fill_with(|| random.random_range(-spread..spread));
+            };
+            (0..INPUTS).for_each(|row| fill(row, 0.04));
+            OUTPUT.as_flattened().iter().for_each(|&row| fill(row, output_spread));
+            tile[BIAS].0.fill(0.2);
+        }
+        weights
+    }
+
+    /// The inverse of [`Weights::numbers`], if there are as many as `width` needs.
+    pub(super) fn from_numbers(width: usize, numbers: &[f32]) -> Option<Self> {
+        let rows = numbers.as_chunks().0.iter().copied().map(Row);
+        (numbers.len() == width * ROWS).then(|| Self(rows.collect()))
+    }
+
+    pub(super) fn numbers(&self) -> Vec<f32> {
+        self.0.iter().flat_map(|row| row.0).collect()
+    }
+
+    #[inline(always)]
+    pub(super) fn tiles(&self) -> &[Tile] {
+        self.0.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub(super) fn tiles_mut(&mut self) -> &mut [Tile] {
+        self.0.as_chunks_mut().0
+    }
+
+    #[inline(always)]
+    pub(super) fn output_biases(&self) -> [f32; 2] {
+        let row = &self.0[OUTPUT_BIAS].0;
+        [row[0], row[1]]
+    }
+
+    pub(super) fn to_float(&self, result_share: f32) -> FloatNetwork {
+        let across = |row: usize| self.tiles().iter().flat_map(move |tile| tile[row].0);
+        FloatNetwork {
+            width: self.tiles().len() * LANES,
+            input_weights: (0..INPUTS).flat_map(across).collect(),
+            input_biases: across(BIAS).collect(),
+            output_weights: OUTPUT.map(|head| head.into_iter().flat_map(across).collect()),
+            output_biases: self.output_biases(),
+            result_share,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Names the files that people mistake for a Polyglot book, which has no magic number of its own.
+
+const SIGNATURES: [(&[u8], &str); 9] = [
+    (b"\x03ABK", "an Arena book"),
+    (b"SQLite format 3\0", "an SQLite database"),
+    (b"PK\x03\x04", "a zip archive"),
+    (b"7z\xbc\xaf\x27\x1c", "a 7-Zip archive"),
+    (b"Rar!\x1a\x07", "a RAR archive"),
+    (b"\x1f\x8b\x08", "a gzip archive"),
+    (b"\xfd7zXZ\0", "an xz archive"),
+    (b"\x28\xb5\x2f\xfd", "a zstd archive"),
+    (b"\xff\xfe[\0", "text (PGN perhaps)"),
+];
+
+/// What a file that starts with `head` is, if that is plain to see.
+pub(crate) fn identify(head: &[u8]) -> Option<&'static str> {
+    let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
+    if !head.is_empty() && head.iter().all(is_text) {
+        return Some("text (PGN or EPD perhaps)");
+    }
+    SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)).map(|&(_, name)| name)
+}

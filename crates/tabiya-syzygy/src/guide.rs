@@ -1,0 +1,218 @@
+//! The tables as a search's guide: results in the tree, and a ranking of the moves at the root.
+
+use std::sync::Arc;
+
+use tabiya_board::{Game, Move, Position};
+use tabiya_eval::{Guide, RootAdvice, Score, TableResult};
+
+use crate::probe::{FIFTY_MOVES, is_zeroing};
+use crate::{Distance, MAX_MEN, ProbeError, Tablebases};
+
+/// The gap between the ranks of two results. It exceeds every distance that a table can hold.
+const RANK_PER_RESULT: i32 = 1 << 20;
+
+/// Centipawns held against a move for each ply by which it misses the best distance. Without this
+/// a search that sees no mate would wander until the counter forced its hand.
+const BIAS_PER_PLY: i32 = 50;
+/// Small enough that the search still declines to give up a queen just to zero the counter.
+const MAX_BIAS: i32 = 400;
+
+/// Lets a search play endings by the tables.
+///
+/// At the root, a move that wins within the fifty-move rule outranks any that does not. While the
+/// counter leaves room, all such moves rank alike, so that the search can pick a quick mate; once a
+/// position has repeated, the shortest distance comes first. Each move is judged by itself, so
+/// MultiPV and `searchmoves` need no special care.
+#[derive(Clone, Debug)]
+pub struct TableGuide {
+    tables: Arc<Tablebases>,
+    max_men: usize,
+    root_is_solved: bool,
+}
+
+impl TableGuide {
+    /// A guide that uses all of `tables`.
+    pub fn new(tables: Arc<Tablebases>) -> Self {
+        Self { tables, max_men: 0, root_is_solved: false }.with_probe_limit(MAX_MEN)
+    }
+
+    /// Leaves alone the positions that have more than `men` men, as `SyzygyProbeLimit` asks.
+    #[must_use]
+    pub fn with_probe_limit(self, men: usize) -> Self {
+        Self { max_men: men.min(self.tables.max_men()), ..self }
+    }
+
+    /// The tables that it consults.
+    pub fn tables(&self) -> &Arc<Tablebases> {
+        &self.tables
+    }
+
+    #[inline(always)]
+    fn covers(&self, position: &Position) -> bool {
+        position.occupied().count() as usize <= self.max_men
+    }
+
+    /// Advises on all the moves by DTZ, or on none.
+    fn advise_by_distance(
+        &self,
+        history: &History<'_>,
+        moves: &mut [RootAdvice],
+    ) -> Result<(), ProbeError> {
+        let root = history.root;
+        let distance_by = |advice: &RootAdvice| {
+            let distance = self.tables.distance_by(root, advice.mv)?;
+            let drawn = history.draws(advice.mv, distance.result);
+            Ok(if drawn { Distance::at_once(TableResult::Draw) } else { distance })
+        };
+        let distances: Vec<_> = moves.iter().map(distance_by).collect::<Result<_, _>>()?;
+
+        // A winning capture or pawn move is no yardstick: it may throw material away.
+        let plies_of = |result| {
+            let alike = moves.iter().zip(&distances).filter(move |(advice, distance)| {
+                distance.result == result && !is_zeroing(root, advice.mv)
+            });
+            alike.map(|(_, distance)| distance.plies)
+        };
+        let quickest_win = plies_of(TableResult::Win).min().unwrap_or(0);
+        let slowest_loss = plies_of(TableResult::Loss).max().unwrap_or(0);
+
+        for (advice, distance) in moves.iter_mut().zip(distances) {
+            (advice.rank, advice.known) = history.judge(advice.mv, distance);
+            let missed_plies = match distance.result {
+                TableResult::Win => distance.plies.saturating_sub(quickest_win),
+                TableResult::Loss => slowest_loss.saturating_sub(distance.plies),
+                _ => 0,
+            };
+            advice.bias -= (missed_plies as i32 * BIAS_PER_PLY).min(MAX_BIAS);
+        }
+        Ok(())
+    }
+
+    /// Advises on all the moves by WDL alone, or on none. That keeps a result, but progress is left
+    /// to the search, and a win is proven only by a move that zeroes the counter.
+    fn advise_by_result(
+        &self,
+        history: &History<'_>,
+        moves: &mut [RootAdvice],
+    ) -> Result<(), ProbeError> {
+        let root = history.root;
+        let results = moves.iter().map(|advice| self.tables.result_by(root, advice.mv));
+        let results: Vec<_> = results.collect::<Result<_, _>>()?;
+        let is_urgent = history.has_repeated || root.halfmove_clock() >= FIFTY_MOVES / 2;
+
+        for (advice, result) in moves.iter_mut().zip(results) {
+            let result = if history.draws(advice.mv, result) { TableResult::Draw } else { result };
+            let is_settled =
+                is_zeroing(root, advice.mv) || root.play_unchecked(advice.mv).is_checkmate();
+            let is_decisive = matches!(result, TableResult::Win | TableResult::Loss);
+            advice.known = (is_settled || !is_decisive).then(|| score_of(result));
+            advice.rank = rank_of(result);
+            if is_urgent && is_settled {
+                advice.rank += advice.rank.signum();
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Guide for TableGuide {
+    fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
+        self.root_is_solved = false;
+        let root = game.position();
+        if !self.covers(root) || !moves.iter().all(|advice| root.is_legal(advice.mv)) {
+            return;
+        }
+        let history = History::of(game);
+        self.root_is_solved = self.advise_by_distance(&history, moves).is_ok();
+        if !self.root_is_solved {
+            // If this fails too, the search is on its own, and the tables have noted any damage.
+            self.advise_by_result(&history, moves).ok();
+        }
+    }
+
+    #[inline(always)]
+    fn probe(&self, position: &Position) -> Option<TableResult> {
+        // Below a solved root, probes would only hide the way to mate behind equal scores.
+        if self.root_is_solved || !self.covers(position) {
+            return None;
+        }
+        self.tables.result(position).ok()
+    }
+}
+
+/// What the tables do not know: the counter, and the positions that could be repeated.
+struct History<'a> {
+    root: &'a Position,
+    /// Since the last capture or pawn move, up to and including the root.
+    recent: &'a [Position],
+    has_repeated: bool,
+}
+
+impl<'a> History<'a> {
+    fn of(game: &'a Game) -> Self {
+        let (root, positions) = (game.position(), game.positions());
+        let plies = root.halfmove_clock().min(FIFTY_MOVES) as usize;
+        let recent = &positions[positions.len().saturating_sub(plies + 1)..];
+        let mut history = Self { root, recent, has_repeated: false };
+        history.has_repeated = recent.iter().any(|position| history.has_seen_twice(position));
+        history
+    }
+
+    fn has_seen_twice(&self, position: &Position) -> bool {
+        self.recent.iter().filter(|seen| seen.key() == position.key()).count() >= 2
+    }
+
+    /// Whether the rules make a draw of a move that by the tables has this `result`: at once, or
+    /// through a reply that the opponent will be glad to play.
+    fn draws(&self, mv: Move, result: TableResult) -> bool {
+        let next = self.root.play_unchecked(mv);
+        let can_repeat = || {
+            next.legal_moves().iter().any(|&reply| self.has_seen_twice(&next.play_unchecked(reply)))
+        };
+        (next.halfmove_clock() >= FIFTY_MOVES && !next.is_checkmate())
+            || self.has_seen_twice(&next)
+            || (result > TableResult::Draw && can_repeat())
+    }
+
+    /// The rank and the proven score of a move.
+    fn judge(&self, mv: Move, distance: Distance) -> (i32, Option<Score>) {
+        let Distance { result, plies, rounded } = distance;
+        if result == TableResult::Draw {
+            return (0, Some(Score::ZERO));
+        }
+        // Only mate and zeroing moves have a distance of one ply, and they are always in time.
+        let in_time_anyway = plies == 1 || is_zeroing(self.root, mv);
+        let counter = if in_time_anyway { 0 } else { self.root.halfmove_clock() };
+        let needed = counter + plies;
+        let is_winning = result > TableResult::Draw;
+        let result = match (needed <= FIFTY_MOVES, is_winning) {
+            (true, _) => result,
+            (false, true) => TableResult::CursedWin,
+            (false, false) => TableResult::BlessedLoss,
+        };
+
+        // The loser plays for the counter as soon as one slip by the winner could run it out.
+        let is_at_leisure = match result {
+            TableResult::Win => needed < FIFTY_MOVES && !self.has_repeated,
+            TableResult::Loss => needed + plies < FIFTY_MOVES,
+            _ => false,
+        };
+        let delay = if is_at_leisure { 0 } else { needed as i32 };
+        let rank = rank_of(result) + if is_winning { -delay } else { delay };
+        let may_be_late = rounded && needed == FIFTY_MOVES;
+        (rank, (!may_be_late).then(|| score_of(result)))
+    }
+}
+
+fn rank_of(result: TableResult) -> i32 {
+    (result as i32 - TableResult::Draw as i32) * RANK_PER_RESULT
+}
+
+/// The same for all moves of a result, so that scores never contradict the order of the lines.
+fn score_of(result: TableResult) -> Score {
+    match result {
+        TableResult::Win => Score::table_win_in(1),
+        TableResult::Loss => -Score::table_win_in(1),
+        _ => Score::ZERO,
+    }
+}

@@ -1,0 +1,364 @@
+//! Finds the games in a file, and the next one after a bad one.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::iter::FusedIterator;
+use std::path::Path;
+
+use tabiya_board::GameResult;
+
+use crate::error::{Fault, excerpt};
+use crate::lexer::{Lexer, Token};
+use crate::limits::MAX_BYTES;
+use crate::movetext::Movetext;
+use crate::spelling::{self, is_blank};
+use crate::{Comment, GameRecord, Input, InputError, ReadError, ReadErrorKind, Tags, start};
+
+/// Text that belongs to no game, such as a title.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SkippedText {
+    /// Its first line, from 1.
+    pub first_line: u64,
+    /// Its last line.
+    pub last_line: u64,
+    /// How it starts.
+    pub excerpt: String,
+}
+
+impl fmt::Display for SkippedText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { first_line, last_line, excerpt } = self;
+        if first_line == last_line {
+            write!(f, "line {first_line}")?;
+        } else {
+            write!(f, "lines {first_line} to {last_line}")?;
+        }
+        write!(f, ": skipped text that is in no game: {excerpt:?}")
+    }
+}
+
+/// How far the current game has been read, which is what skipping the rest of it needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Progress {
+    BetweenGames,
+    InTags,
+    InMoves { depth: usize },
+    EndOfFile,
+}
+
+/// An iterator over the games of a PGN file, which holds one game in memory at a time.
+///
+/// It goes on after an error, with the next game, unless that [is fatal](ReadError::is_fatal).
+#[derive(Debug)]
+pub struct Reader<'a> {
+    lexer: Lexer<'a>,
+    progress: Progress,
+    games: u64,
+    game_line: u64,
+    /// The name of the current game's first tag.
+    first_tag: String,
+    has_event: bool,
+    skipped: Option<SkippedText>,
+}
+
+impl Reader<'static> {
+    /// Opens a file, which may be compressed.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be opened.
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        Input::open(path).map(Self::from)
+    }
+}
+
+impl<'a> From<Input<'a>> for Reader<'a> {
+    fn from(input: Input<'a>) -> Self {
+        Self {
+            lexer: Lexer::new(input),
+            progress: Progress::BetweenGames,
+            games: 0,
+            game_line: 0,
+            first_tag: String::new(),
+            has_event: false,
+            skipped: None,
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Reads from a stream, which may be compressed and needs no buffering.
+    pub fn new(stream: impl Read + Send + 'a) -> Self {
+        Input::new(stream).into()
+    }
+
+    /// The number of the last game yielded, good or bad, from 1.
+    pub fn game_number(&self) -> u64 {
+        self.games
+    }
+
+    /// The line on which the last game yielded starts.
+    pub fn game_line(&self) -> u64 {
+        self.game_line
+    }
+
+    /// The text that the last call of `next` passed over to reach a game or the end of the file.
+    pub fn skipped_text(&self) -> Option<&SkippedText> {
+        self.skipped.as_ref()
+    }
+
+    fn read_game(&mut self) -> Result<Option<GameRecord>, Box<Fault>> {
+        self.skip_bad_game()?;
+        let (token, mut intro) = self.find_game()?;
+        if token == Token::End {
+            self.progress = Progress::EndOfFile;
+            return match self.skipped.take_if(|_| self.games == 0) {
+                Some(text) => Err(Fault::at(text.first_line, ReadErrorKind::NoGames)),
+                None => Ok(None),
+            };
+        }
+        self.game_line = self.lexer.line;
+        self.lexer.start_game();
+
+        let mut tags = Tags::with_typical_capacity();
+        let (token, start_line) = self.read_tags(token, &mut tags, &mut intro)?;
+        if token == Token::Tag {
+            self.progress = Progress::BetweenGames;
+        }
+        let start = start::from_tags(&tags).map_err(|kind| {
+            // The token is put back, for skipping to see where the game ends.
+            self.lexer.unread();
+            Fault::at(start_line, kind)
+        })?;
+        if let Token::Number(number @ 2..) = token
+            && tags.is_empty()
+        {
+            self.progress = Progress::InMoves { depth: 0 };
+            return Err(Fault::at(self.lexer.line, ReadErrorKind::NoStart(number)));
+        }
+
+        let mut movetext = Movetext::new(start, intro);
+        let marker = movetext.read(&mut self.lexer, token).inspect_err(|_| {
+            self.progress = Progress::InMoves { depth: movetext.depth() };
+        })?;
+        self.progress = Progress::BetweenGames;
+        let mut record = GameRecord { tags, line: movetext.finish() };
+        if let Some(marker) = marker {
+            settle_result(&mut record, marker).map_err(|kind| Fault::at(self.lexer.line, kind))?;
+        }
+        Ok(Some(record))
+    }
+
+    /// Returns the first token of the next game, and for a game without tags its opening comment.
+    fn find_game(&mut self) -> Result<(Token, Comment), Box<Fault>> {
+        let mut intro = Comment::default();
+        // What counts as skipped if the comments since then turn out to open a game.
+        let mut before_intro = None;
+        loop {
+            let token = match self.lexer.next() {
+                Err(fault) if matches!(fault.kind, ReadErrorKind::UnclosedComment) => {
+                    self.note_skipped(fault.line);
+                    continue;
+                }
+                token => token?,
+            };
+            if token == Token::Number(1) {
+                self.lexer.look_ahead()?;
+            }
+            match token {
+                Token::Tag | Token::End => return Ok((token, Comment::default())),
+                Token::Comment | Token::Remark => {
+                    if intro.is_empty() {
+                        before_intro.clone_from(&self.skipped);
+                    }
+                    intro.push(self.lexer.comment_text());
+                    let line_breaks = self.lexer.text().matches('\n').count() as u64;
+                    self.note_skipped(self.lexer.line - line_breaks);
+                    if intro.len() > MAX_BYTES {
+                        intro = Comment::default();
+                    }
+                }
+                Token::Number(_) | Token::Word
+                    if resembles_moves(self.lexer.ahead(), token == Token::Number(1)) =>
+                {
+                    if !intro.is_empty() {
+                        self.skipped = before_intro;
+                    }
+                    return Ok((token, intro));
+                }
+                _ => {
+                    intro = Comment::default();
+                    self.lexer.skip_text();
+                    self.note_skipped(self.lexer.line);
+                }
+            }
+        }
+    }
+
+    fn note_skipped(&mut self, first_line: u64) {
+        let text = self.lexer.text().trim_end();
+        let last_line = first_line + text.matches('\n').count() as u64;
+        let new = || SkippedText { first_line, last_line, excerpt: excerpt(text) };
+        self.skipped.get_or_insert_with(new).last_line = last_line;
+    }
+
+    /// Returns the token after the tags, and the line to blame for a bad start position.
+    fn read_tags(
+        &mut self,
+        mut token: Token,
+        tags: &mut Tags,
+        intro: &mut Comment,
+    ) -> Result<(Token, u64), Box<Fault>> {
+        self.progress = Progress::InTags;
+        self.first_tag.clear();
+        self.has_event = false;
+        let (mut variant_line, mut fen_line) = (self.game_line, self.game_line);
+        loop {
+            match token {
+                Token::Tag if self.tag_continues_game() => {
+                    let line = self.lexer.line;
+                    let (name, value) = self.lexer.tag()?;
+                    if name.eq_ignore_ascii_case("FEN") {
+                        fen_line = line;
+                    } else if name.eq_ignore_ascii_case("Variant") {
+                        variant_line = line;
+                    }
+                    tags.push(name, &value);
+                }
+                Token::Comment | Token::Remark => intro.push(self.lexer.comment_text()),
+                Token::Word if self.lexer.text().starts_with('[') => {
+                    self.lexer.skip_text();
+                    let kind = ReadErrorKind::Tag(excerpt(self.lexer.text()));
+                    return Err(Fault::at(self.lexer.line, kind));
+                }
+                _ if fen_line == variant_line || start::declared_mode(tags).is_err() => {
+                    return Ok((token, variant_line));
+                }
+                _ => return Ok((token, fen_line)),
+            }
+            token = self.lexer.next()?;
+        }
+    }
+
+    /// Blank lines cannot be trusted, so a game without moves ends where its first tag or `Event`
+    /// comes again.
+    fn tag_continues_game(&mut self) -> bool {
+        let name = self.lexer.tag_name();
+        let is_event = name.eq_ignore_ascii_case("Event");
+        if name.eq_ignore_ascii_case(&self.first_tag) || is_event && self.has_event {
+            return false;
+        }
+        self.has_event |= is_event;
+        if self.first_tag.is_empty() {
+            self.first_tag.push_str(name);
+        }
+        true
+    }
+
+    /// Skipping waits for the next call, so that the caller hears of a huge game at once.
+    fn skip_bad_game(&mut self) -> Result<(), Box<Fault>> {
+        self.lexer.end_game();
+        while self.progress != Progress::BetweenGames {
+            let token = match self.lexer.next() {
+                Ok(token) => token,
+                Err(fault) => match fault.kind {
+                    ReadErrorKind::Input(InputError::Io(_)) => return Err(fault),
+                    ReadErrorKind::UnclosedComment => Token::End,
+                    _ => continue,
+                },
+            };
+            self.progress = match (self.progress, token) {
+                (Progress::InTags, Token::Tag) if self.tag_continues_game() => {
+                    // One fault is enough to report for a game.
+                    let _ = self.lexer.tag();
+                    continue;
+                }
+                (_, Token::Tag | Token::End)
+                | (Progress::InTags | Progress::InMoves { depth: 0 }, Token::Marker(_)) => {
+                    Progress::BetweenGames
+                }
+                (Progress::InTags, Token::Word)
+                    if self.lexer.starts_line() && self.lexer.text().starts_with('[') =>
+                {
+                    self.lexer.skip_text();
+                    continue;
+                }
+                (Progress::InTags, Token::Number(_) | Token::Word) => {
+                    Progress::InMoves { depth: 0 }
+                }
+                (Progress::InMoves { depth: 0 }, Token::Number(1))
+                    if self.first_tag.is_empty() && self.lexer.starts_line() =>
+                {
+                    self.lexer.unread();
+                    Progress::BetweenGames
+                }
+                (Progress::InMoves { depth }, Token::Open) => {
+                    Progress::InMoves { depth: depth + 1 }
+                }
+                (Progress::InMoves { depth }, Token::Close) => {
+                    Progress::InMoves { depth: depth.saturating_sub(1) }
+                }
+                _ => continue,
+            };
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<GameRecord, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.skipped = None;
+        if self.progress == Progress::EndOfFile {
+            return None;
+        }
+        let outcome = self.read_game().transpose()?;
+        self.games += 1;
+        Some(outcome.map_err(|fault| {
+            let error = ReadError { game: self.games, line: fault.line, kind: fault.kind };
+            if error.is_fatal() {
+                self.progress = Progress::EndOfFile;
+            } else if matches!(error.kind, ReadErrorKind::UnclosedComment) {
+                self.progress = Progress::BetweenGames;
+            }
+            error
+        }))
+    }
+}
+
+impl FusedIterator for Reader<'_> {}
+
+/// Tells moves without tags from prose like `1. Round` or `e4 openings`, by the first two words
+/// that are not numbers.
+fn resembles_moves(text: &str, follows_number_one: bool) -> bool {
+    let ends = |c| "{(;[*$".contains(c) || c == '\n' && !follows_number_one;
+    let moves = text[..text.floor_char_boundary(200)].split(ends).next().unwrap_or_default();
+    let mut words = moves
+        .split(|c| is_blank(c) || matches!(c, '.' | ',' | '…'))
+        .filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()));
+    let first = words.next().is_some_and(spelling::resembles_move);
+    let second = words.next();
+    first
+        && (follows_number_one
+            || second.is_none_or(|word| {
+                spelling::resembles_move(word) || spelling::result(word).is_some()
+            }))
+}
+
+/// Makes the `Result` tag agree with the result after the moves.
+fn settle_result(record: &mut GameRecord, marker: GameResult) -> Result<(), ReadErrorKind> {
+    match record.result() {
+        Some(tag) if tag == marker => {}
+        Some(tag) => return Err(ReadErrorKind::TwoResults { tag, marker }),
+        None => {
+            let odd = record.tags.get("Result").filter(|value| !matches!(*value, "" | "*" | "?"));
+            if let Some(odd) = odd.map(str::to_owned) {
+                record.tags.set("OriginalResult", odd);
+            }
+            record.set_result(Some(marker));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! A game's tag pairs.
+
+use std::fmt::{self, Write};
+
+/// Tag pairs in the order of the file. Names are compared without regard to case.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Tags {
+    /// All names and values end to end, so that a game's tags take two allocations.
+    text: String,
+    /// The lengths of each name and its value.
+    lengths: Vec<(usize, usize)>,
+}
+
+impl Tags {
+    /// The value of the first tag called `name`.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// Replaces the value of the first tag called `name`, or adds the tag at the end.
+    ///
+    /// PGN has no way to spell some characters. In the value, line breaks and other control
+    /// characters become spaces. In the name, all but letters, digits and `_+#=:-` become `_`.
+    pub fn set(&mut self, name: &str, value: impl fmt::Display) {
+        let mut name = name.replace(|c| !is_name_character(c), "_");
+        if name.is_empty() {
+            name.push('_');
+        }
+        let mut text = String::new();
+        // Only a faulty `Display` fails, and then what it did write is the value.
+        let _ = write!(text, "{value}");
+        let Some((index, start)) = self.find(&name) else { return self.push(&name, &text) };
+        let text = text.replace(char::is_control, " ");
+        let (name_length, value_length) = &mut self.lengths[index];
+        let start = start + *name_length;
+        self.text.replace_range(start..start + *value_length, &text);
+        *value_length = text.len();
+    }
+
+    /// Removes every tag called `name`.
+    pub fn remove(&mut self, name: &str) {
+        let mut kept = Self::default();
+        for (other, value) in self.iter().filter(|(other, _)| !other.eq_ignore_ascii_case(name)) {
+            kept.push(other, value);
+        }
+        *self = kept;
+    }
+
+    /// The names and values, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        let mut rest = self.text.as_str();
+        self.lengths.iter().map(move |&(name_length, value_length)| {
+            let pair;
+            (pair, rest) = rest.split_at(name_length + value_length);
+            pair.split_at(name_length)
+        })
+    }
+
+    /// Whether there are no tags.
+    pub fn is_empty(&self) -> bool {
+        self.lengths.is_empty()
+    }
+
+    pub(crate) fn with_typical_capacity() -> Self {
+        Self { text: String::with_capacity(512), lengths: Vec::with_capacity(24) }
+    }
+
+    /// Adds a tag whose name is known to be valid, even if it is a repeat.
+    pub(crate) fn push(&mut self, name: &str, value: &str) {
+        self.text.push_str(name);
+        let start = self.text.len();
+        if value.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            self.text.push_str(value);
+        } else {
+            self.text.push_str(&value.replace(char::is_control, " "));
+        }
+        self.lengths.push((name.len(), self.text.len() - start));
+    }
+
+    /// The index of the first tag called `name`, and where it starts in `text`.
+    fn find(&self, name: &str) -> Option<(usize, usize)> {
+        let index = self.iter().position(|(other, _)| other.eq_ignore_ascii_case(name))?;
+        Some((index, self.lengths[..index].iter().map(|(name, value)| name + value).sum()))
+    }
+}
+
+impl fmt::Debug for Tags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}
+
+/// The tags that the standard asks of every game, with their values when unknown.
+pub(crate) const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
+#[inline]
+pub(crate) fn is_name_character(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '+' | '#' | '=' | ':' | '-')
+}

@@ -61,7 +61,7 @@ impl PawnCache {
         let white = position.pieces(Color::White, Role::Pawn);
         let black = position.pieces(Color::Black, Role::Pawn);
         let entry = &mut self.0[slot(white, black)];
-        if entry.pawns != [white, black] {
+        if entry.pawns[0] != white || entry.pawns[1] != black {
             let mut sum = Sum::new(table);
             let passed = pawns::structure(position, &mut sum);
             *entry = Entry { pawns: [white, black], passed, structure: sum.total, ..Entry::EMPTY };

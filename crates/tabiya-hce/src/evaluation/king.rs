@@ -20,7 +20,8 @@ pub(super) fn attack(
     theirs: &Reach,
     sink: &mut impl Sink,
 ) {
-    let attackers: i32 = ours.king_attackers.iter().sum();
+    let [knights, bishops, rooks, queens] = ours.king_attackers;
+    let attackers = knights + bishops + rooks + queens;
     let queen_bonus = if position.pieces(us, Role::Queen).any() { 1 } else { -1 };
     let pressure = (attackers + queen_bonus).clamp(0, PRESSURE_LEVELS as i32 - 1) as usize;
 

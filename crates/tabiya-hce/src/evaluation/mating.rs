@@ -62,7 +62,8 @@ pub(super) fn drive(position: &Position, us: Color, sink: &mut impl Sink) {
 fn room(position: &Position, loser: Color) -> Bitboard {
     let king = position.by_color(loser);
     let hunters = position.by_color(!loser);
-    let mut open = Bitboard::FULL;
+    // An undefended piece still closes its own fence: it can step along it when approached.
+    let mut open = !hunters;
     for square in hunters {
         if let Some(piece) = position.piece_at(square) {
             open &= !attacks::of(piece, square, hunters);

@@ -1,0 +1,8 @@
+//! Tests of the evaluation through its public interface.
+
+mod endings;
+mod properties;
+mod support;
+mod terms;
+mod tuner;
+mod weights;

@@ -62,13 +62,14 @@ fn factors() -> Factors {
 }
 
 impl Optimiser {
-    pub(super) fn new(width: usize, parameters: Weights) -> Self {
+    pub(super) fn new(parameters: Weights) -> Self {
+        let width = parameters.width();
         Self { parameters, means: Weights::zero(width), squares: Weights::zero(width) }
     }
 
     /// The network's weights: the parameters with their factors added in.
     pub(super) fn weights(&self) -> Weights {
-        let mut weights = self.parameters.clone();
+        let mut weights = Weights::zero(self.parameters.width());
         let factors = factors();
         for (parameters, tile) in self.parameters.tiles().iter().zip(weights.tiles_mut()) {
             fold(parameters, &factors, tile);

@@ -125,7 +125,7 @@ proptest! {
 }
 
 fn stepped(isa: Isa, start: &Weights, positions: &[Labelled], rate: f32) -> Weights {
-    let mut optimiser = Optimiser::new(WIDTH, start.clone());
+    let mut optimiser = Optimiser::new(start.clone());
     let mut weights = optimiser.weights();
     let mut passes = [pass_over(positions)];
     for number in 1..=3 {

@@ -247,7 +247,7 @@ fn first_state(
         settings: settings.clone(),
         shards: fingerprints(shards),
         history: Vec::new(),
-        optimiser: Optimiser::new(settings.width, parameters),
+        optimiser: Optimiser::new(parameters),
     })
 }
 

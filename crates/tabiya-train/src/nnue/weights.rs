@@ -4,6 +4,7 @@
 //! its neurons, so a pass over one tile works in a small table and keeps its sums in registers.
 //! Gradients and the optimiser's moments have the same shape.
 
+use std::fmt;
 use std::ops::AddAssign;
 
 use rand::Rng;
@@ -51,8 +52,14 @@ impl AddAssign<&Row> for Row {
 pub(super) type Tile = [Row; ROWS];
 
 /// A number for every weight of a network.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Weights(Vec<Row>);
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Weights").field("width", &self.width()).finish_non_exhaustive()
+    }
+}
 
 impl Weights {
     pub(super) fn zero(width: usize) -> Self {
@@ -80,6 +87,10 @@ impl Weights {
         (numbers.len() == width * ROWS).then(|| Self(rows.collect()))
     }
 
+    pub(super) fn width(&self) -> usize {
+        self.tiles().len() * LANES
+    }
+
     pub(super) fn numbers(&self) -> Vec<f32> {
         self.0.iter().flat_map(|row| row.0).collect()
     }
@@ -103,7 +114,7 @@ impl Weights {
     pub(super) fn to_float(&self, result_share: f32) -> FloatNetwork {
         let across = |row: usize| self.tiles().iter().flat_map(move |tile| tile[row].0);
         FloatNetwork {
-            width: self.tiles().len() * LANES,
+            width: self.width(),
             input_weights: (0..INPUTS).flat_map(across).collect(),
             input_biases: across(BIAS).collect(),
             output_weights: OUTPUT.map(|head| head.into_iter().flat_map(across).collect()),

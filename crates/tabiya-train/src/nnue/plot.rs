@@ -51,7 +51,7 @@ fn panel(
         .y_label_area_size(72)
         .build_cartesian_2d(1..(history.len() as u32).max(2), low - margin..high + margin)?;
     let mut mesh = chart.configure_mesh();
-    mesh.max_light_lines(0).x_desc("epoch").y_desc("mean squared error").draw()?;
+    mesh.max_light_lines(1).x_desc("epoch").y_desc("mean squared error").draw()?;
     for (name, color, points) in curves {
         let style = color.stroke_width(2);
         chart

@@ -1,0 +1,155 @@
+//! The positions that games start from.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use tabiya_board::{CastlingMode, Ending, Game, Move, Position};
+use tabiya_pgn::{EpdReadError, EpdReader, Format, Input, ReadError, Reader};
+
+/// Why a file of openings was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpeningError {
+    /// A line of EPD is bad.
+    #[error(transparent)]
+    Epd(#[from] EpdReadError),
+    /// A game of PGN is bad.
+    #[error(transparent)]
+    Pgn(#[from] ReadError),
+    /// An opening has a null move, which engines cannot be sent.
+    #[error("line {0}: the opening has a null move")]
+    NullMove(u64),
+    /// An opening leaves nothing to play.
+    #[error("line {line}: the game is over within the opening ({ending})")]
+    Finished {
+        /// Where the opening starts in the file.
+        line: u64,
+        /// How it ends.
+        ending: Ending,
+    },
+    /// The file has none.
+    #[error("there are no openings")]
+    Empty,
+    /// The file has more than [`Openings::MAX`].
+    #[error("there are more than {} openings", Openings::MAX)]
+    TooMany,
+}
+
+#[derive(Clone, Debug)]
+struct Opening {
+    start: Position,
+    moves: Box<[Move]>,
+}
+
+impl Opening {
+    /// The game so far, or the ending that cuts it short.
+    fn replay(&self) -> (Game, Option<Ending>) {
+        let mut game = Game::from(self.start);
+        let mut moves = self.moves.iter();
+        loop {
+            let ending = game.ending();
+            if ending.is_some() || moves.next().is_none_or(|&mv| game.play(mv).is_err()) {
+                return (game, ending);
+            }
+        }
+    }
+}
+
+/// At least one opening. Each round of a match takes the next, and the first again after the last.
+///
+/// The default is the start position alone.
+#[derive(Clone, Debug)]
+pub struct Openings(Arc<Vec<Opening>>);
+
+impl Default for Openings {
+    fn default() -> Self {
+        Self::of_positions([Position::start()].into_iter())
+    }
+}
+
+impl Openings {
+    /// The most openings in a file.
+    pub const MAX: usize = 5_000_000;
+
+    /// The 960 start positions of Chess960, in their standard order.
+    pub fn chess960() -> Self {
+        Self::of_positions((0..960).filter_map(Position::chess960))
+    }
+
+    fn of_positions(positions: impl Iterator<Item = Position>) -> Self {
+        Self(Arc::new(positions.map(|start| Opening { start, moves: Box::default() }).collect()))
+    }
+
+    /// Reads EPD, FEN lines or PGN, whichever the content is. Of a PGN game, the first `plies` plies
+    /// of the main line are taken, or all.
+    ///
+    /// # Errors
+    /// At the first opening that is unreadable or already over, or if there are none or too many.
+    pub fn read(mut input: Input<'_>, plies: Option<usize>) -> Result<Self, OpeningError> {
+        let mut openings = Vec::new();
+        let mut add = |opening: Opening, line| {
+            if let (_, Some(ending)) = opening.replay() {
+                return Err(OpeningError::Finished { line, ending });
+            }
+            openings.push(opening);
+            if openings.len() > Self::MAX { Err(OpeningError::TooMany) } else { Ok(()) }
+        };
+        if input.format() == Format::Epd {
+            let mut reader = EpdReader::from(input);
+            while let Some(epd) = reader.next() {
+                add(Opening { start: epd?.position, moves: Box::default() }, reader.line())?;
+            }
+        } else {
+            let mut reader = Reader::from(input);
+            while let Some(record) = reader.next() {
+                let (line, place) = (record?.line, reader.game_line());
+                let moves =
+                    line.plies().iter().take(plies.unwrap_or(usize::MAX)).map(tabiya_pgn::Ply::mv);
+                let moves = moves.collect::<Option<_>>().ok_or(OpeningError::NullMove(place))?;
+                add(Opening { start: *line.start(), moves }, place)?;
+            }
+        }
+        if openings.is_empty() { Err(OpeningError::Empty) } else { Ok(Self(Arc::new(openings))) }
+    }
+
+    /// The same openings in an order that `seed` decides.
+    #[must_use]
+    pub fn shuffled(mut self, seed: u64) -> Self {
+        Arc::make_mut(&mut self.0).shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        self
+    }
+
+    /// At most the first `count` openings.
+    #[must_use]
+    pub fn first(mut self, count: NonZeroUsize) -> Self {
+        Arc::make_mut(&mut self.0).truncate(count.get());
+        self
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn need_chess960(&self) -> bool {
+        self.0.iter().any(|opening| opening.start.castling_mode() == CastlingMode::Chess960)
+    }
+
+    /// The opening of a round, counted from 1.
+    pub(crate) fn of_round(&self, round: u64) -> Game {
+        self.0[((round - 1) % self.0.len() as u64) as usize].replay().0
+    }
+
+    pub(crate) fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for Opening { start, moves } in self.0.iter() {
+            hasher.update(&start.key().0.to_le_bytes());
+            hasher.update(&start.halfmove_clock().to_le_bytes());
+            moves.iter().for_each(|mv| hasher.update(&mv.to_bits().to_le_bytes()));
+        }
+        hasher.finalize()
+    }
+}

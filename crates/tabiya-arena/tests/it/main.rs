@@ -1,0 +1,5 @@
+//! Tests of all that needs no engine.
+
+mod files;
+mod ratings;
+mod simulation;

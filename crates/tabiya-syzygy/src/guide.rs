@@ -61,8 +61,7 @@ impl TableGuide {
         let root = history.root;
         let distance_by = |advice: &RootAdvice| {
             let distance = self.tables.distance_by(root, advice.mv)?;
-            let drawn = history.draws(advice.mv, distance.result);
-            Ok(if drawn { Distance::at_once(TableResult::Draw) } else { distance })
+            Ok(history.overrule(advice.mv, distance.result).map_or(distance, Distance::at_once))
         };
         let distances: Vec<_> = moves.iter().map(distance_by).collect::<Result<_, _>>()?;
 
@@ -101,14 +100,18 @@ impl TableGuide {
         let is_urgent = history.has_repeated || root.halfmove_clock() >= FIFTY_MOVES / 2;
 
         for (advice, result) in moves.iter_mut().zip(results) {
-            let result = if history.draws(advice.mv, result) { TableResult::Draw } else { result };
-            let is_settled =
-                is_zeroing(root, advice.mv) || root.play_unchecked(advice.mv).is_checkmate();
+            let result = history.overrule(advice.mv, result).unwrap_or(result);
+            let next = root.play_unchecked(advice.mv);
+            let is_settled = is_zeroing(root, advice.mv) || next.is_checkmate();
             let is_decisive = matches!(result, TableResult::Win | TableResult::Loss);
             advice.known = (is_settled || !is_decisive).then(|| score_of(result));
             advice.rank = rank_of(result);
             if is_urgent && is_settled {
                 advice.rank += advice.rank.signum();
+            }
+            // Going back would use up repetitions that the one winning path may need later.
+            if result == TableResult::Win && history.times_seen(&next) > 0 {
+                advice.rank -= 1;
             }
         }
         Ok(())
@@ -154,24 +157,25 @@ impl<'a> History<'a> {
         let plies = root.halfmove_clock().min(FIFTY_MOVES) as usize;
         let recent = &positions[positions.len().saturating_sub(plies + 1)..];
         let mut history = Self { root, recent, has_repeated: false };
-        history.has_repeated = recent.iter().any(|position| history.has_seen_twice(position));
+        history.has_repeated = recent.iter().any(|position| history.times_seen(position) >= 2);
         history
     }
 
-    fn has_seen_twice(&self, position: &Position) -> bool {
-        self.recent.iter().filter(|seen| seen.key() == position.key()).count() >= 2
+    fn times_seen(&self, position: &Position) -> usize {
+        self.recent.iter().filter(|seen| seen.key() == position.key()).count()
     }
 
-    /// Whether the rules make a draw of a move that by the tables has this `result`: at once, or
-    /// through a reply that the opponent will be glad to play.
-    fn draws(&self, mv: Move, result: TableResult) -> bool {
+    /// What the rules make of a move that by the tables has this `result`, if that is a draw.
+    fn overrule(&self, mv: Move, result: TableResult) -> Option<TableResult> {
         let next = self.root.play_unchecked(mv);
-        let can_repeat = || {
-            next.legal_moves().iter().any(|&reply| self.has_seen_twice(&next.play_unchecked(reply)))
-        };
-        (next.halfmove_clock() >= FIFTY_MOVES && !next.is_checkmate())
-            || self.has_seen_twice(&next)
-            || (result > TableResult::Draw && can_repeat())
+        let is_third_time = |position: &Position| self.times_seen(position) >= 2;
+        if is_third_time(&next) || (next.halfmove_clock() >= FIFTY_MOVES && !next.is_checkmate()) {
+            return Some(TableResult::Draw);
+        }
+        // Like a cursed win, this beats a plain draw: the opponent has yet to find the repetition.
+        let repeats = |&reply: &Move| is_third_time(&next.play_unchecked(reply));
+        (result > TableResult::Draw && next.legal_moves().iter().any(repeats))
+            .then_some(TableResult::CursedWin)
     }
 
     /// The rank and the proven score of a move.

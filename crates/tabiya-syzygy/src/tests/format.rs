@@ -1,12 +1,13 @@
 use proptest::prelude::*;
 use tabiya_board::Color;
-use tabiya_eval::TableResult::{Draw, Loss, Win};
+use tabiya_eval::TableResult::{BlessedLoss, CursedWin, Draw, Loss, Win};
 
 use super::solver::{ROOK, place};
 use super::writer::{self, Section};
 use super::{position, problems, seeded, tables_with};
 use crate::layout::{Layout, View};
 use crate::material::{Kind, Material};
+use crate::table::flag;
 use crate::{ProbeError, TableName, checksum};
 
 /// Each line has the men in the header's order, the places of the first groups, a board, and the
@@ -81,6 +82,23 @@ fn constant(men: &str, values: &[u16]) -> Vec<u8> {
     let sections: Vec<_> =
         values.repeat(files).into_iter().map(|value| Section::plain(vec![value])).collect();
     writer::table(Kind::Wdl, &writer::men(men), &sections)
+}
+
+#[test]
+fn cursed_wins_have_their_own_map_and_lie_beyond_the_counter() {
+    let section = Section {
+        flags: flag::MAPPED | flag::WINS_IN_PLIES,
+        values: vec![0],
+        maps: [vec![1], vec![2], vec![3], vec![4]],
+    };
+    let dtz = writer::table(Kind::Dtz, &writer::men("KRk"), &[section]);
+    let (tables, _folder) =
+        tables_with(&[("KRvK.rtbw", &constant("KRk", &[3, 1])), ("KRvK.rtbz", &dtz)]);
+    for (side, expected) in [("w", (CursedWin, 107)), ("b", (BlessedLoss, 108))] {
+        let distance =
+            tables.distance(&position(&format!("7k/8/8/8/8/8/8/R3K3 {side} - - 0 1"))).unwrap();
+        assert_eq!((distance.result, distance.plies), expected);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests on the public tables of three and four men, in `syzygy` under the folder `TABIYA_DATA`.
 //! Run them with `cargo test -p tabiya-syzygy -- --ignored`.
 
+mod games;
 mod probes;
 
 use std::path::PathBuf;

@@ -1,0 +1,85 @@
+//! `tabiya book`, run as a user runs it.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const GAMES: &str = "\
+[Event \"a\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O 1-0\n
+[Event \"b\"]\n\n1. e4 c5 1/2-1/2\n
+[Event \"c\"]\n\n1. d4 (1. a4) d5 1/2-1/2\n\n";
+
+fn folder_with(games: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games.pgn"), games).unwrap();
+    folder
+}
+
+/// The exit status, standard output and standard error. Arguments are separated by `|`.
+fn book(folder: &TempDir, args: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    let output = command.current_dir(folder).arg("book").args(args.split('|')).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), out, err)
+}
+
+#[test]
+fn builds_and_shows() {
+    let folder = folder_with(GAMES);
+    let (status, out, err) = book(&folder, "build|games.pgn|-o|my book.bin");
+    assert_eq!((status, &*out, &*err), (0, "my book.bin: 7 moves from 3 games, 0 skipped\n", ""));
+    assert_eq!(
+        book(&folder, "show|my book.bin").1,
+        "move     uci    weight   share\ne4       e2e4        3   75.0%\nd4       d2d4        1   25.0%\n"
+    );
+
+    let (_, out, _) =
+        book(&folder, "show|my book.bin|--json|--moves|1.e4 e5 2. Nf3 2...Nc6|f1c4|Bc5");
+    let expected =
+        serde_json::json!([{ "move": "e1g1", "san": "O-O", "weight": 2.0, "share": 1.0 }]);
+    assert_eq!(out.parse::<serde_json::Value>().unwrap(), expected);
+    assert!(book(&folder, "show|my book.bin|--moves|a4").1.starts_with("The book has no moves"));
+}
+
+#[test]
+fn options_reach_the_builder() {
+    let folder = folder_with(GAMES);
+    let options = "--plies|2|--side|black|--loss|7|--draw|0";
+    assert!(book(&folder, &format!("build|games.pgn|-o|b.bin|{options}")).1.contains(" 1 moves"));
+    assert!(book(&folder, "show|b.bin|--moves|e4").1.ends_with("e7e5        7  100.0%\n"));
+    assert!(book(&folder, "build|games.pgn|-o|b.bin|--min-games|2").1.contains(" 1 moves"));
+    assert_eq!(book(&folder, "build|games.pgn|-o|b.bin|--plies|0").0, 2);
+}
+
+#[test]
+fn a_bad_game_is_reported_and_the_rest_used() {
+    let bad = "[Event \"x\"]\n\n1. c4 Ke7 1-0\n\n[Event \"y\"]\n\n1. d4 -- 2. e4 *\n\n";
+    let folder = folder_with(&format!("{bad}{GAMES}"));
+    let (status, out, err) = book(&folder, "build|games.pgn|-o|b.bin");
+    assert_eq!((status, &*out), (1, "b.bin: 7 moves from 4 games, 1 skipped\n"));
+    assert!(
+        err.contains("games.pgn, game 1, line 3") && err.contains("game 2: used only"),
+        "{err}"
+    );
+    assert!(!book(&folder, "show|b.bin").1.contains("c4"));
+}
+
+#[test]
+fn a_failed_build_changes_no_file() {
+    let folder = folder_with(GAMES);
+    book(&folder, "build|games.pgn|-o|b.bin");
+    let files = || ["games.pgn", "b.bin"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    let before = files();
+    for (args, cause) in [
+        ("build|games.pgn|-o|games.pgn", "left as it is"),
+        ("build|games.pgn|absent.pgn|-o|b.bin|--plies|1", "absent.pgn"),
+        ("build|games.pgn|-o|b.bin|--min-games|9", "would be empty"),
+        ("show|games.pgn", "not a Polyglot book"),
+        ("show|b.bin|--moves|e4 e4", "--moves, ply 2"),
+    ] {
+        let (status, _, err) = book(&folder, args);
+        assert!(status == 1 && err.contains(cause), "{args}: {err}");
+        assert_eq!(files(), before);
+    }
+}

@@ -99,12 +99,14 @@ impl<'a, K: Kernel, W: Width> Updater<'a, K, W> {
     }
 
     /// Makes `child` from `parent` and one move. Each holds an accumulator for each of `views`.
+    ///
+    /// `change` was just written field by field, so copying it whole would stall on those stores.
     #[inline(always)]
     pub(crate) fn advance<const VIEWS: usize>(
         self,
         parent: &[Block],
         child: &mut [Block],
-        change: Change,
+        change: &Change,
         views: [Orientation; VIEWS],
     ) {
         match change.kind {
@@ -120,7 +122,7 @@ impl<'a, K: Kernel, W: Width> Updater<'a, K, W> {
         self,
         parent: &[Block],
         child: &mut [Block],
-        change: Change,
+        change: &Change,
         views: [Orientation; VIEWS],
     ) {
         let (kernel, blocks) = (self.kernel, self.width.blocks());

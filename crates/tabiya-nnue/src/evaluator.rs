@@ -126,12 +126,21 @@ struct Line {
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(16))]
 struct Frame {
     /// What the move that led here did.
     change: Change,
     /// The orientations that the frame's accumulators were computed in, once they have been.
     /// They need not be the ones that its kings call for, so `push` can ignore the kings.
     views: Option<[Orientation; 2]>,
+}
+
+impl Frame {
+    /// Spelt out because comparing arrays is a call that is not always inlined.
+    #[inline(always)]
+    fn is_ready_in(&self, views: [Orientation; 2]) -> bool {
+        matches!(self.views, Some([white, black]) if white == views[0] && black == views[1])
+    }
 }
 
 impl Line {
@@ -148,7 +157,7 @@ impl Line {
             || {
                 let views = Orientation::both(position, network.mirrors());
                 let ply = self.depth.min(SPARE);
-                if (1..SPARE).contains(&ply) && self.frames[ply - 1].views == Some(views) {
+                if (1..SPARE).contains(&ply) && self.frames[ply - 1].is_ready_in(views) {
                     self.advance(kernel, width, network, ply, views);
                 } else {
                     self.recover(kernel, width, network, ply, position, views);
@@ -187,7 +196,7 @@ impl Line {
                     let (earlier, target) = self.accumulators.split_at_mut(start);
                     if inherited.is_some_and(|inherited| inherited[view] == orientation) {
                         let parent = &earlier[start - 2 * blocks..];
-                        let change = self.frames[ply].change;
+                        let change = &self.frames[ply].change;
                         layer.on(kernel, width).advance(parent, target, change, [orientation]);
                     } else {
                         let sums =
@@ -245,7 +254,7 @@ impl Line {
         let pair = 2 * width.blocks();
         let (parent, child) = self.accumulators[(ply - 1) * pair..][..2 * pair].split_at_mut(pair);
         let frame = &mut self.frames[ply];
-        network.input.on(kernel, width).advance(parent, child, frame.change, views);
+        network.input.on(kernel, width).advance(parent, child, &frame.change, views);
         frame.views = Some(views);
     }
 }

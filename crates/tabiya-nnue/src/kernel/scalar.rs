@@ -55,6 +55,9 @@ impl Kernel for Baseline {
 
     #[inline(always)]
     fn dot(self, mut sum: i32, a: Vector, b: Vector) -> i32 {
+        // Stops the compiler from vectorising the caller's loop over blocks instead of this one,
+        // which would gather the values one by one.
+        std::hint::black_box(());
         for lane in 0..LANES {
             sum = sum.wrapping_add(i32::from(a[lane]) * i32::from(b[lane]));
         }

@@ -1,13 +1,19 @@
 //! One module for each subcommand, with its `Args` and its `run`.
 
+mod book;
 mod data;
 mod datagen;
+mod matches;
 mod train;
 
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Build an opening book, or show its moves
+    Book(book::Args),
+    /// Play UCI engines against each other and rate them
+    Match(matches::Args),
     /// Play seeded self-play games into shards
     Datagen(datagen::Args),
     /// Inspect, verify and export shards
@@ -19,6 +25,8 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(&self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Book(args) => book::run(args),
+            Self::Match(args) => matches::run(args),
             Self::Datagen(args) => datagen::run(args),
             Self::Data(args) => data::run(args),
             Self::Train(args) => train::run(args),

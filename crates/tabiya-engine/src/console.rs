@@ -1,0 +1,140 @@
+//! The engine's output.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+use std::time::Duration;
+
+use tabiya_board::{CastlingMode, Position};
+use tabiya_eval::Chances;
+use tabiya_protocol::MoveText;
+use tabiya_protocol::uci::Info;
+use tabiya_protocol::xboard::{self, Thinking};
+use tabiya_search::{Line, Report};
+
+/// How messages and search reports are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Uci,
+    Xboard { shows_thinking: bool },
+}
+
+/// Writes to the client in whichever protocol it speaks.
+#[derive(Debug)]
+pub struct Console {
+    /// Lines not yet sent, so that one event costs one write.
+    unsent: String,
+    pub(crate) style: Style,
+    pub(crate) mode: CastlingMode,
+    pub(crate) shown_lines: usize,
+    pub(crate) shows_chances: bool,
+    /// How many commands have been refused.
+    pub(crate) refusals: usize,
+}
+
+impl Console {
+    pub(crate) fn new() -> Self {
+        Self {
+            unsent: String::new(),
+            style: Style::Uci,
+            mode: CastlingMode::Standard,
+            shown_lines: 1,
+            shows_chances: false,
+            refusals: 0,
+        }
+    }
+
+    /// Sends a message that a client may show but does not act on: `info string`, or xboard's `#`.
+    pub fn say(&mut self, message: impl Display) {
+        for line in message.to_string().lines() {
+            match self.style {
+                Style::Uci => self.print(Info::string(line)),
+                Style::Xboard { .. } => self.print(xboard::Reply::Comment(line.into())),
+            }
+        }
+    }
+
+    /// Sends text as it is, ending the line. This is for answers to commands that only people type.
+    pub fn print(&mut self, text: impl Display) {
+        let start = self.unsent.len();
+        // Writing to a string cannot fail.
+        let _ = write!(self.unsent, "{text}");
+        if !self.unsent[start..].ends_with('\n') {
+            self.unsent.push('\n');
+        }
+    }
+
+    /// Shows lines from `root` as the search's own are shown.
+    pub fn report(&mut self, root: &Position, report: &Report) {
+        for (rank, line) in (1..).zip(report.lines.iter().take(self.shown_lines)) {
+            self.report_line(root, report, rank, line);
+        }
+    }
+
+    /// How the client spells castling.
+    pub fn castling_mode(&self) -> CastlingMode {
+        self.mode
+    }
+
+    pub(crate) fn report_line(&mut self, root: &Position, report: &Report, rank: u32, line: &Line) {
+        let nps = nodes_per_second(report.nodes, report.elapsed);
+        match self.style {
+            Style::Uci => {
+                let mut info = Info::default();
+                info.depth = Some(report.depth);
+                info.selective_depth = Some(report.selective_depth);
+                info.multipv = Some(rank);
+                info.score = Some((line.score.into(), line.bound));
+                let chances = self.shows_chances.then(|| Chances::new(line.score, root));
+                info.wdl = chances.map(|Chances { win, draw, loss }| [win, draw, loss]);
+                info.nodes = Some(report.nodes);
+                info.nps = Some(nps);
+                info.table_fill = Some(report.table_fill);
+                info.table_hits = Some(report.table_hits);
+                info.time = Some(report.elapsed);
+                info.pv = MoveText::line(root, &line.moves, self.mode);
+                self.print(info);
+            }
+            Style::Xboard { shows_thinking: true } => {
+                let mut position = *root;
+                let spelled = line.moves.iter().map_while(|&mv| {
+                    let before = position;
+                    position = position.play(mv).ok()?;
+                    Some(before.san(mv).to_string())
+                });
+                self.print(Thinking {
+                    depth: report.depth,
+                    score: line.score.into(),
+                    time: report.elapsed,
+                    nodes: report.nodes,
+                    extra: vec![report.selective_depth.into(), nps, report.table_hits],
+                    line: spelled.collect::<Vec<_>>().join(" "),
+                });
+            }
+            Style::Xboard { shows_thinking: false } => {}
+        }
+    }
+
+    /// Says why a command was not carried out.
+    pub(crate) fn refuse(&mut self, reason: impl Display) {
+        self.refusals += 1;
+        let reason = reason.to_string();
+        match self.style {
+            Style::Uci => self.print(Info::string(format!("error: {reason}"))),
+            Style::Xboard { .. } => self.print(xboard::Reply::UserError(reason)),
+        }
+    }
+
+    pub(crate) fn flush(&mut self, output: &mut dyn Write) -> io::Result<()> {
+        if self.unsent.is_empty() {
+            return Ok(());
+        }
+        let sent = output.write_all(self.unsent.as_bytes()).and_then(|()| output.flush());
+        self.unsent.lines().for_each(|line| tracing::debug!(">> {line}"));
+        self.unsent.clear();
+        sent
+    }
+}
+
+pub(crate) fn nodes_per_second(nodes: u64, elapsed: Duration) -> u64 {
+    (u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1)) as u64
+}

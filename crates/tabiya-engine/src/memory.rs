@@ -1,0 +1,60 @@
+//! Refusing a table that the machine cannot hold.
+//!
+//! Linux grants more memory than it has, and kills the process that then uses it. Other systems refuse the
+//! allocation or swap, and the search reports that by itself.
+
+use std::fs;
+
+use crate::Refusal;
+
+/// Checks that a table of `held` megabytes can become one of `wanted`.
+pub(crate) fn check_room(wanted: usize, held: usize) -> Result<(), Refusal> {
+    let read = |path: &str| fs::read_to_string(path).ok().filter(|_| cfg!(target_os = "linux"));
+    match room(held, &read) {
+        Some(room) if wanted > room.max(held) => {
+            Err(format!("{wanted} MB cannot be had; there is room for {room} MB").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The largest table, in megabytes, that the system and the process's container allow.
+fn room(held: usize, read: &dyn Fn(&str) -> Option<String>) -> Option<usize> {
+    /// What the engine needs besides its table.
+    const REST: u64 = 30;
+    let system = read("/proc/meminfo").and_then(|text| {
+        let kilobytes = |name| {
+            text.lines()
+                .find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
+        };
+        Some(
+            (kilobytes("MemAvailable:")? + kilobytes("SwapFree:").unwrap_or(0u64)) / 1024
+                + held as u64,
+        )
+    });
+    let containers = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
+        .map(|path| Some(read(path)?.trim().parse::<u64>().ok()? >> 20));
+    let least = containers.into_iter().chain([system]).flatten().min()?;
+    least.saturating_sub(REST).try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::room;
+
+    #[test]
+    fn the_tighter_of_system_and_container_counts() {
+        let with_limit = |limit: &'static str| {
+            room(16, &|path| match path {
+                "/proc/meminfo" => Some(
+                    "MemTotal: 9999999 kB\nMemAvailable:  1024000 kB\nSwapFree: 102400 kB\n".into(),
+                ),
+                "/sys/fs/cgroup/memory.max" => Some(limit.into()),
+                _ => None,
+            })
+        };
+        assert_eq!(with_limit("max\n"), Some(1000 + 100 + 16 - 30));
+        assert_eq!(with_limit("536870912\n"), Some(512 - 30));
+        assert_eq!(room(16, &|_| None), None);
+    }
+}

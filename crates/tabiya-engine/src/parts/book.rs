@@ -1,0 +1,96 @@
+//! Playing from an opening book.
+
+use std::hash::{BuildHasher, RandomState};
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use tabiya_board::Position;
+use tabiya_book::Book;
+use tabiya_protocol::{OptionSpec, OptionValue};
+
+use super::Part;
+use crate::{Console, Purpose, Refusal, Request};
+
+const OWN_BOOK: &str = "OwnBook";
+const BOOK_FILE: &str = "BookFile";
+const BOOK_SEED: &str = "BookSeed";
+
+pub(crate) struct OwnBook {
+    enabled: bool,
+    book: Option<Book>,
+    rng: Xoshiro256PlusPlus,
+}
+
+impl OwnBook {
+    pub(crate) fn new() -> Self {
+        Self { enabled: false, book: None, rng: generator(0) }
+    }
+
+    /// Decides the move of `request`, if a move rather than analysis is wanted and the book has one.
+    pub(crate) fn advise(&mut self, request: &mut Request, console: &mut Console) {
+        let wanted =
+            self.enabled && request.purpose() != Purpose::Analyse && request.limits.mate.is_none();
+        if let Some(book) = self.book.as_ref().filter(|_| wanted)
+            && let Some(mv) =
+                book.pick_among(request.game().position(), &mut self.rng, |mv| request.allows(mv))
+        {
+            request.decide(mv);
+            console.say("book move");
+        }
+    }
+
+    /// Answers `bk` in the form that xboard shows: indented lines, then an empty one.
+    pub(crate) fn list(&self, position: &Position, console: &mut Console) {
+        let moves = self.book.as_ref().map(|book| book.moves(position)).unwrap_or_default();
+        let total: f64 = moves.iter().map(|entry| entry.weight).sum();
+        for entry in &moves {
+            console.print(format_args!(
+                " {} {:.1}%",
+                position.san(entry.mv),
+                100.0 * entry.weight / total
+            ));
+        }
+        if moves.is_empty() {
+            console.print(" no book moves");
+        }
+        console.print("");
+    }
+}
+
+impl Part for OwnBook {
+    fn options(&self) -> Vec<OptionSpec> {
+        vec![
+            OptionSpec::check(OWN_BOOK, false),
+            OptionSpec::text(BOOK_FILE, ""),
+            OptionSpec::spin(BOOK_SEED, 0, 0..=i32::MAX.into()),
+        ]
+    }
+
+    fn set_option(
+        &mut self,
+        name: &str,
+        value: &OptionValue,
+        _: &mut Console,
+    ) -> Result<(), Refusal> {
+        match (name, value.text()) {
+            (OWN_BOOK, _) => self.enabled = value.is_on(),
+            (BOOK_SEED, _) => self.rng = generator(value.number() as u64),
+            (_, "") => self.book = None,
+            (_, path) => self.book = Some(Book::open(path)?),
+        }
+        Ok(())
+    }
+
+    fn is_equipment(&self) -> bool {
+        false
+    }
+}
+
+/// Seed zero differs in every run; otherwise a bot that starts afresh for each game would always open alike.
+fn generator(seed: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(if seed == 0 {
+        RandomState::new().hash_one(seed)
+    } else {
+        seed
+    })
+}

@@ -1,0 +1,432 @@
+//! The engine's side of xboard, where the engine keeps the game and decides for itself when to think.
+
+mod clock;
+mod features;
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::Instant;
+
+use clock::Clock;
+use tabiya_board::{CastlingMode, Color, Ending, Game, Move, Position};
+use tabiya_protocol::xboard::{Command, Reply, spell_move};
+use tabiya_protocol::{Excerpt, ParseError};
+use tabiya_search::Limits;
+
+use crate::console::Style;
+use crate::dialect::{Dialect, Flow, Input};
+use crate::options::{HASH, SYZYGY_PATH, THREADS};
+use crate::player::{Player, Verdict};
+use crate::{EndCause, Engine, Purpose, Refusal, tools};
+
+/// As long a game as UCI can send.
+const MAX_PLIES: usize = Engine::MAX_LINE / "e2e4 ".len();
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Force,
+    Play(Color),
+    Analyse,
+}
+
+pub(crate) struct Xboard {
+    mode: Mode,
+    clock: Clock,
+    ponders: bool,
+    posts: bool,
+    /// The reply that the engine's last search expects in the present position.
+    guess: Option<Move>,
+    /// Moves left out of the analysis of the present position.
+    excluded: Vec<Move>,
+    /// When the engine's clock last started.
+    turn_start: Instant,
+    /// Whether the last moves are news to the extension.
+    unreported_moves: bool,
+}
+
+impl Dialect for Xboard {
+    fn execute(&mut self, player: &mut Player, input: &Input) -> Flow {
+        self.report_moves(player);
+        if input.verb() == "setboard" {
+            self.set_game(player, None);
+        }
+        let result = match input.line.as_deref().map(str::parse) {
+            Ok(Ok(Command::Quit)) => return Flow::Quit,
+            // Prophet's console is left this way.
+            Ok(Ok(Command::Exit)) if self.mode != Mode::Analyse => return Flow::Quit,
+            Ok(Ok(command)) => self.obey(player, command, input.read_at),
+            Ok(Err(ParseError::Unknown(_))) => {
+                tools::run(player, input.text()).unwrap_or_else(|| self.bare_move(player, input))
+            }
+            Ok(Err(error)) => Err(error.into()),
+            Err(bad) => Err(bad.clone().into()),
+        };
+        if let Err(reason) = result {
+            let command = Excerpt(input.text().trim()).to_string().trim_matches('"').into();
+            refuse(player, Reply::Error { reason: reason.to_string(), command });
+        }
+        self.set_style(player);
+        Flow::Continue
+    }
+
+    fn triage(&mut self, player: &mut Player, waiting: &VecDeque<Input>) -> Option<usize> {
+        let first = waiting.front()?.text().parse().ok();
+        if player.purpose() == Some(Purpose::Play) {
+            // The rest waits for the move; above all `ping`, whose answer must follow it.
+            for input in waiting {
+                match input.verb() {
+                    "?" => player.stop(),
+                    "new" | "force" | "result" | "setboard" | "undo" | "remove" | "analyze"
+                    | "playother" | "exit" | "quit" => {
+                        player.abandon();
+                    }
+                    _ => continue,
+                }
+                break;
+            }
+            return matches!(first, Some(Command::Post(_))).then_some(0);
+        }
+        let undisturbed = match &first {
+            Some(Command::UserMove(text)) => self.is_ponder_hit(player, text),
+            Some(command) => leaves_search_alone(command),
+            None => false,
+        };
+        if !undisturbed {
+            player.abandon();
+        }
+        undisturbed.then_some(0)
+    }
+
+    fn answer(&mut self, player: &mut Player, verdict: &Verdict) {
+        let Verdict { request, outcome, chosen: Some(mv), reply } = verdict else { return };
+        if request.purpose != Purpose::Play {
+            return;
+        }
+        let mode = player.console.mode;
+        player.console.print(Reply::Move(spell_move(request.game.position(), *mv, mode)));
+        self.clock.charge(request.game.moves().len(), self.turn_start.elapsed(), outcome.nodes);
+        let mut game = Game::clone(&request.game);
+        if game.play(*mv).is_ok() {
+            let is_over = claim_result(player, &game);
+            let reply = reply.filter(|&reply| !is_over && game.position().is_legal(reply));
+            if let Some(reply) = reply.filter(|_| self.ponders) {
+                player.console.print(Reply::Hint(spell_move(game.position(), reply, mode)));
+            }
+            self.set_game(player, Some(Arc::new(game)));
+            self.guess = reply;
+        }
+    }
+
+    fn idle(&mut self, player: &mut Player) {
+        self.report_moves(player);
+        if let Some((game, limits, purpose)) = self.background_search(player) {
+            player
+                .think(game, limits, purpose, Instant::now())
+                .unwrap_or_else(|reason| player.console.refuse(reason));
+            self.set_style(player);
+        }
+    }
+}
+
+impl Xboard {
+    pub(crate) fn new(player: &mut Player) -> Self {
+        let xboard = Self {
+            mode: Mode::Play(Color::Black),
+            clock: Clock::default(),
+            ponders: false,
+            posts: false,
+            guess: None,
+            excluded: Vec::new(),
+            turn_start: Instant::now(),
+            unreported_moves: false,
+        };
+        xboard.set_style(player);
+        xboard
+    }
+
+    fn obey(
+        &mut self,
+        player: &mut Player,
+        command: Command,
+        read_at: Instant,
+    ) -> Result<(), Refusal> {
+        match command {
+            Command::ProtocolVersion(2..) => features::announce(player),
+            Command::New => self.new_game(player)?,
+            Command::Variant(name) => {
+                player.console.mode = match name.as_str() {
+                    "normal" => CastlingMode::Standard,
+                    "fischerandom" => CastlingMode::Chess960,
+                    _ => return Err("unsupported variant".into()),
+                };
+            }
+            Command::SetBoard(fen) => match Position::from_fen(&fen, player.console.mode) {
+                Ok(position) => {
+                    self.set_game(player, Some(Arc::new(position.into())));
+                    self.clock.restart_count();
+                }
+                Err(error) => player.console.refuse(format_args!("Illegal position: {error}")),
+            },
+            Command::Force if self.mode != Mode::Analyse => self.mode = Mode::Force,
+            Command::Go => {
+                self.mode = Mode::Play(player.game()?.position().side_to_move());
+                self.think(player, read_at)?;
+            }
+            Command::PlayOther => self.mode = Mode::Play(!player.game()?.position().side_to_move()),
+            Command::Analyze => self.mode = Mode::Analyse,
+            Command::Exit => self.mode = Mode::Force,
+            Command::UserMove(text) => self.user_move(player, &text, read_at)?,
+            Command::Undo => self.take_back(player, 1)?,
+            Command::Remove => self.take_back(player, 2)?,
+            Command::Result { result, .. } => {
+                player.end_game(EndCause::Result, result);
+                self.mode = if self.mode == Mode::Analyse { Mode::Analyse } else { Mode::Force };
+            }
+            Command::Level(level) => self
+                .clock
+                .set_level(level, player.game.as_ref().map_or(0, |game| game.moves().len())),
+            Command::MoveTime(time) => self.clock.move_time = Some(time),
+            Command::Depth(depth) => self.clock.depth = Some(depth).filter(|&depth| depth > 0),
+            Command::NodeRate(rate) => self.clock.node_rate = rate,
+            Command::Time(time) => self.clock.remaining = time,
+            Command::Ponder(on) => self.ponders = on,
+            Command::Post(on) => self.posts = on,
+            Command::Ping(number) => player.console.print(Reply::Pong(number)),
+            Command::Hint => self.hint(player),
+            Command::Book => tools::run(player, "bk").unwrap_or(Ok(()))?,
+            Command::Status => status(player),
+            Command::Exclude(text) => {
+                self.excluded.extend(named_moves(player, &text, &self.excluded)?);
+            }
+            Command::Include(text) => {
+                let included = named_moves(player, &text, &[])?;
+                self.excluded.retain(|mv| !included.contains(mv));
+            }
+            Command::Memory(megabytes) => set_option(player, HASH, megabytes.max(1)),
+            Command::Cores(cores) => set_option(player, THREADS, cores),
+            Command::TablePath { kind, path } if kind == "syzygy" => {
+                set_option(player, SYZYGY_PATH, path);
+            }
+            Command::Option { name, value } => set_option(player, &name, value.unwrap_or_default()),
+            // The rest is news that the engine has no use for.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn new_game(&mut self, player: &mut Player) -> Result<(), Refusal> {
+        if self.mode != Mode::Analyse {
+            self.mode = Mode::Play(Color::Black);
+        }
+        self.clock.new_game();
+        self.set_game(player, Some(Arc::default()));
+        player.console.mode = CastlingMode::Standard;
+        player.new_game()
+    }
+
+    fn set_game(&mut self, player: &mut Player, game: Option<Arc<Game>>) {
+        self.unreported_moves = game.as_ref().is_some_and(|game| !game.moves().is_empty());
+        self.guess = None;
+        self.excluded.clear();
+        player.game = game;
+    }
+
+    /// Moves are reported a moment late, so that the extension hears of a search before the move that it led to.
+    fn report_moves(&mut self, player: &mut Player) {
+        if std::mem::take(&mut self.unreported_moves)
+            && let Ok(game) = player.game()
+        {
+            player.follow(&game, 0);
+        }
+    }
+
+    /// Thinking is not shown while pondering: clients would take it for that of the move just played.
+    fn set_style(&self, player: &mut Player) {
+        let shows_thinking =
+            self.mode == Mode::Analyse || self.posts && player.purpose() != Some(Purpose::Ponder);
+        player.console.style = Style::Xboard { shows_thinking };
+    }
+
+    /// People at a console type moves in SAN, without `usermove`.
+    fn bare_move(&mut self, player: &mut Player, input: &Input) -> Result<(), Refusal> {
+        let text = input.text().trim();
+        match player.game().map(|game| game.position().parse_san(text)) {
+            Ok(Ok(_)) => self.user_move(player, text, input.read_at),
+            _ => Err("unknown command".into()),
+        }
+    }
+
+    fn user_move(
+        &mut self,
+        player: &mut Player,
+        text: &str,
+        read_at: Instant,
+    ) -> Result<(), Refusal> {
+        let attempt =
+            player.game.as_mut().ok_or("no position").and_then(|game| match game.moves().len() {
+                MAX_PLIES.. => Err("the game is too long"),
+                _ => Arc::make_mut(game).play_san(text).map_err(|_| ""),
+            });
+        if let Err(reason) = attempt {
+            refuse(
+                player,
+                Reply::IllegalMove { reason: reason.into(), text: text.chars().take(20).collect() },
+            );
+            return Ok(());
+        }
+        let game = player.game()?;
+        self.set_game(player, Some(Arc::clone(&game)));
+        if let Some(thought) = player.thought() {
+            // Only a ponder hit gets here during a search.
+            let latest = thought.latest.clone();
+            self.turn_start = read_at;
+            player.ponder_hit();
+            self.set_style(player);
+            player.console.report(game.position(), &latest);
+        } else if self.mode == Mode::Play(game.position().side_to_move())
+            && !claim_result(player, &game)
+        {
+            self.think(player, read_at)?;
+        }
+        Ok(())
+    }
+
+    fn take_back(&mut self, player: &mut Player, plies: usize) -> Result<(), Refusal> {
+        let mut game = Game::clone(&*player.game()?);
+        for _ in 0..plies {
+            game.undo().ok_or("no move to take back")?;
+        }
+        self.set_game(player, Some(Arc::new(game)));
+        Ok(())
+    }
+
+    /// Searches for a move. After `go` that happens even where a draw could be claimed, as the client has not.
+    fn think(&mut self, player: &mut Player, read_at: Instant) -> Result<(), Refusal> {
+        let game = player.game()?;
+        if !game.position().has_legal_move() {
+            claim_result(player, &game);
+            return Ok(());
+        }
+        self.turn_start = read_at;
+        let limits = self.clock.limits(game.moves().len());
+        player.think(game, limits, Purpose::Play, read_at)
+    }
+
+    fn background_search(&self, player: &Player) -> Option<(Arc<Game>, Limits, Purpose)> {
+        let game = player.game.as_ref()?;
+        if self.mode == Mode::Analyse {
+            let mut limits = Limits::default();
+            limits.root_moves.extend(
+                game.position().legal_moves().into_iter().filter(|mv| !self.excluded.contains(mv)),
+            );
+            let all_excluded = limits.root_moves.is_empty() && !self.excluded.is_empty();
+            return (!all_excluded).then(|| (Arc::clone(game), limits, Purpose::Analyse));
+        }
+        let guess = self
+            .guess
+            .filter(|_| self.ponders && self.mode == Mode::Play(!game.position().side_to_move()))?;
+        let mut game = Game::clone(game);
+        game.play(guess).ok()?;
+        let limits = self.clock.limits(game.moves().len());
+        game.ending().is_none().then(|| (Arc::new(game), limits, Purpose::Ponder))
+    }
+
+    fn is_ponder_hit(&self, player: &Player, text: &str) -> bool {
+        let (Some(thought), Some(game)) = (player.thought(), &player.game) else { return false };
+        // The search counts on the engine's own reckoning of its clock. If the client's is much lower, start again.
+        let in_time = thought
+            .request
+            .limits
+            .clock
+            .is_none_or(|clock| self.clock.remaining >= clock.remaining / 10 * 9);
+        thought.request.purpose == Purpose::Ponder
+            && in_time
+            && game.position().parse_san(text).ok() == self.guess
+    }
+
+    fn hint(&self, player: &mut Player) {
+        let analysed = player
+            .thought()
+            .and_then(|thought| thought.latest.best_move())
+            .filter(|_| self.mode == Mode::Analyse);
+        if let (Some(mv), Some(game)) = (analysed.or(self.guess), &player.game) {
+            player.console.print(Reply::Hint(spell_move(game.position(), mv, player.console.mode)));
+        }
+    }
+}
+
+/// Whether pondering and analysis can go on through this command.
+fn leaves_search_alone(command: &Command) -> bool {
+    use Command::{
+        Accepted, Book, Computer, Draw, Hint, MoveNow, Name, OpponentTime, Ping, Ponder, Post,
+        Rating, Rejected, Status, Time,
+    };
+    matches!(
+        command,
+        Ping(_)
+            | Time(_)
+            | OpponentTime(_)
+            | Post(_)
+            | Ponder(true)
+            | Status
+            | Hint
+            | Book
+            | MoveNow
+            | Draw
+            | Name(_)
+            | Rating(..)
+            | Computer
+            | Accepted(_)
+            | Rejected(_)
+    )
+}
+
+/// Announces the end of `game`, if the rules have ended it.
+fn claim_result(player: &mut Player, game: &Game) -> bool {
+    let Some(ending) = game.ending() else { return false };
+    let comment = match ending {
+        Ending::Checkmate { winner: Color::White } => "White mates",
+        Ending::Checkmate { winner: Color::Black } => "Black mates",
+        Ending::Stalemate => "Stalemate",
+        Ending::Repetition => "Draw by repetition",
+        Ending::FiftyMoves => "Draw by fifty-move rule",
+        Ending::InsufficientMaterial => "Insufficient material",
+    };
+    player.console.print(Reply::Result { result: ending.result(), comment: comment.into() });
+    true
+}
+
+/// The moves that `exclude` or `include` names, but for those that are `known`.
+fn named_moves(player: &Player, text: &str, known: &[Move]) -> Result<Vec<Move>, Refusal> {
+    let position = *player.game()?.position();
+    let mut moves = if text == "all" {
+        position.legal_moves().to_vec()
+    } else {
+        vec![position.parse_san(text)?]
+    };
+    moves.retain(|mv| !known.contains(mv));
+    Ok(moves)
+}
+
+fn status(player: &mut Player) {
+    if let Some(thought) = player.thought() {
+        let moves = thought.request.limits.root_moves.len() as u32;
+        // The depth is the last one finished, so none of its moves is left.
+        let (time, nodes, depth) =
+            (thought.started.elapsed(), thought.latest.nodes, thought.latest.depth);
+        player.console.print(Reply::Status { time, nodes, depth, moves_left: 0, moves });
+    }
+}
+
+/// A refused setting is for the user's eyes; as an `Error` it would make some clients give up the game.
+fn set_option(player: &mut Player, name: &str, value: impl Display) {
+    player
+        .set_option(name, &value.to_string())
+        .unwrap_or_else(|reason| player.console.refuse(reason));
+}
+
+fn refuse(player: &mut Player, reply: Reply) {
+    player.console.refusals += 1;
+    player.console.print(reply);
+}

@@ -3,6 +3,7 @@
 mod book;
 mod data;
 mod datagen;
+mod eval;
 mod matches;
 mod train;
 
@@ -10,6 +11,8 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Explain the static evaluation of a position
+    Eval(eval::Args),
     /// Build an opening book, or show its moves
     Book(book::Args),
     /// Play UCI engines against each other and rate them
@@ -25,6 +28,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(&self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Eval(args) => eval::run(args),
             Self::Book(args) => book::run(args),
             Self::Match(args) => matches::run(args),
             Self::Datagen(args) => datagen::run(args),

@@ -8,7 +8,7 @@ use tabiya_search::{Limits, Search};
 
 use crate::player::{self, Player};
 use crate::random::{self, Random};
-use crate::run::Made;
+use crate::run::{Failure, Made};
 use crate::setting::check;
 use crate::shard::{Job, Record};
 use crate::{Progress, Run, RunError, SettingError};
@@ -59,7 +59,7 @@ impl Settings {
             seed: 0,
             games: (100_000 / soft_nodes.max(100)).max(1) as u32,
             soft_nodes,
-            hard_nodes: soft_nodes.saturating_mul(20).max(20_000),
+            hard_nodes: player::hard_nodes(soft_nodes),
             random_plies: 8,
             opening_limit: 400,
             chess960_percent: 10,
@@ -118,8 +118,7 @@ pub fn generate(
     // Mixing in the whole job gives a new network new openings, even under the same seed.
     let job_hash = crc32fast::hash(&job.to_json()).into();
     let make = |shard| -> Made {
-        let mut limits = Limits::soft_nodes(settings.soft_nodes);
-        limits.nodes = Some(settings.hard_nodes);
+        let limits = player::node_limits(settings.soft_nodes, settings.hard_nodes);
         let mut play = SelfPlay { settings, limits, searcher: player.searcher()? };
         (0..settings.games.into())
             .map(|game| play.game(&mut random::stream(&[settings.seed, job_hash, shard, game])))
@@ -135,10 +134,7 @@ struct SelfPlay<'a> {
 }
 
 impl SelfPlay<'_> {
-    fn game(
-        &mut self,
-        random: &mut Random,
-    ) -> Result<Record, Box<dyn std::error::Error + Send + Sync>> {
+    fn game(&mut self, random: &mut Random) -> Result<Record, Failure> {
         self.searcher.clear();
         let play_out = random.random_ratio(self.settings.play_out_percent, 100);
         let mut game = self.opening(random).ok_or("no opening scores within the opening limit")?;

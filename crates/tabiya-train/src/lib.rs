@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`shard`] | The files that hold scored games. |
 //! | [`datagen`] | Makes shards by self-play. |
+//! | [`label`] | Makes shards by scoring positions from elsewhere. |
 //! | [`data`] | Counts, exports and calibrates on shards. |
 //! | [`nnue`] | Trains a network on shards. |
 //! | [`hce`] | Tunes the hand-crafted evaluation on shards. |
@@ -35,6 +36,7 @@ pub mod datagen;
 mod file;
 mod filter;
 pub mod hce;
+pub mod label;
 pub mod nnue;
 mod player;
 mod random;

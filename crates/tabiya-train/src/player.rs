@@ -60,6 +60,17 @@ impl fmt::Debug for Player {
     }
 }
 
+/// The default cap on a search that runs far over its soft limit.
+pub(crate) fn hard_nodes(soft_nodes: u64) -> u64 {
+    soft_nodes.saturating_mul(20).max(20_000)
+}
+
+pub(crate) fn node_limits(soft_nodes: u64, hard_nodes: u64) -> Limits {
+    let mut limits = Limits::soft_nodes(soft_nodes);
+    limits.nodes = Some(hard_nodes);
+    limits
+}
+
 /// The best move and its score, unless there is no legal move.
 pub(crate) fn choose(
     searcher: &mut dyn Search,

@@ -53,6 +53,9 @@ pub enum RunError {
         /// The first setting that differs.
         difference: String,
     },
+    /// The program that was to label could not be started.
+    #[error("{0}")]
+    Teacher(Box<dyn Error + Send + Sync>),
     /// The games or labels of a shard could not be made.
     #[error("shard {number}: {cause}")]
     Work {
@@ -63,8 +66,11 @@ pub enum RunError {
     },
 }
 
+/// Whatever stops a search or a teacher.
+pub(crate) type Failure = Box<dyn Error + Send + Sync>;
+
 /// The records of one shard, or why there are none.
-pub(crate) type Made = Result<Vec<Record>, Box<dyn Error + Send + Sync>>;
+pub(crate) type Made = Result<Vec<Record>, Failure>;
 
 impl Run {
     /// A run on one thread.

@@ -20,6 +20,9 @@ const EPSILON: f32 = 1e-8;
 /// settle above the subnormal numbers, which some processors handle a hundred times more slowly.
 const FLOOR: f32 = 1e-25;
 
+/// Factors decay this much as fast as other weights, so what squares have in common moves into them.
+const FACTOR_DECAY: f32 = 0.1;
+
 /// A piece has one factor of its own, eight for ranks and eight for files.
 const FACTORS_A_PIECE: usize = 17;
 const END_OF_FACTORS: usize = FIRST_FACTOR + Piece::ALL.len() * FACTORS_A_PIECE;
@@ -162,8 +165,6 @@ impl Update<'_> {
         fold(self.parameters, self.factors, self.weights);
     }
 }
-
-const FACTOR_DECAY: f32 = 1.0;
 
 #[inline(always)]
 fn fold(parameters: &Tile, factors: &Factors, weights: &mut Tile) {

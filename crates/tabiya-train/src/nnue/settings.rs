@@ -29,7 +29,8 @@ pub struct Settings {
     pub weight_decay: f32,
     /// The centipawns that make one logit.
     pub scale: f32,
-    /// The result head's weight in the loss; the score head's is 1.
+    /// The result head's weight in the loss; the score head's is 1. With few games, a large weight
+    /// spends the hidden layer on recognising them.
     pub result_weight: f32,
     /// The result head's share of the finished network's score. It does not affect training.
     pub result_share: f32,
@@ -51,10 +52,10 @@ impl Default for Settings {
             batch: 4096,
             rate: 0.002,
             final_rate: 0.00002,
-            weight_decay: 0.05,
+            weight_decay: 0.2,
             scale: SCALE,
-            result_weight: 0.3,
-            result_share: 0.25,
+            result_weight: 0.1,
+            result_share: 0.15,
             factorise: true,
             validation_percent: 2.0,
             memory_megabytes: 2048,
@@ -74,7 +75,7 @@ impl Settings {
         check("batch", self.batch, 1..=1 << 20)?;
         check("rate", self.rate, 0.0..=1.0)?;
         check("final rate", self.final_rate, 0.0..=self.rate)?;
-        check("weight decay", self.weight_decay, 0.0..=1.0)?;
+        check("weight decay", self.weight_decay, 0.0..=10.0)?;
         check("scale", self.scale, 50.0..=2_000.0)?;
         check("result weight", self.result_weight, 0.0..=100.0)?;
         // A head that is never trained has only noise to add.

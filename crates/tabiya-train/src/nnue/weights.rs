@@ -8,12 +8,13 @@ use std::fmt;
 use std::ops::AddAssign;
 
 use rand::Rng;
-use tabiya_nnue::{FloatNetwork, INPUTS};
+use tabiya_nnue::{FloatNetwork, INPUTS, WIDTH_STEP};
 
 use crate::random::Random;
 
-/// Neurons in a tile.
-pub(super) const LANES: usize = 16;
+/// Neurons in a tile. Checkpoints store tiles, so this is part of their format.
+pub(super) const LANES: usize = 32;
+const _: () = assert!(WIDTH_STEP.is_multiple_of(LANES));
 
 /// Rows of a tile. As a power of two, it lets a mask stand in for a bounds check.
 pub(super) const ROWS: usize = 1024;

@@ -1,0 +1,128 @@
+//! Who scores the positions, and how hard it thinks.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use tabiya_board::{Game, Move, Position};
+use tabiya_eval::Score;
+use tabiya_protocol::uci::Go;
+use tabiya_protocol::{Client, ClientError, Launch};
+use tabiya_search::{Limits, Search};
+
+use crate::run::Failure;
+use crate::setting::check;
+use crate::{Player, SettingError, player};
+
+/// How long each position is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// To this many plies.
+    Depth(u32),
+    /// For this many nodes. Our own search finishes its iteration, as in self-play.
+    Nodes(u64),
+}
+
+impl Effort {
+    pub(super) fn check(self) -> Result<(), SettingError> {
+        match self {
+            Self::Depth(depth) => check("depth", depth, 1..=100),
+            Self::Nodes(nodes) => check("nodes", nodes, 1..=1_000_000_000),
+        }
+    }
+}
+
+impl Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Depth(depth) => write!(f, "depth {depth}"),
+            Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
+        }
+    }
+}
+
+/// The source of the scores.
+#[derive(Debug)]
+pub enum Teacher {
+    /// Our own search.
+    Own(Player),
+    /// Any UCI program, started once for each shard.
+    Uci(Engine),
+}
+
+/// A UCI program and its settings.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Engine {
+    /// How to start it.
+    pub launch: Launch,
+    /// Options to set, by name and value.
+    pub options: Vec<(String, String)>,
+    /// The longest that one position may take; a minute by default.
+    pub timeout: Duration,
+}
+
+impl Engine {
+    /// The program with its default options.
+    pub fn new(launch: Launch) -> Self {
+        Self { launch, options: Vec::new(), timeout: Duration::from_secs(60) }
+    }
+
+    fn start(&self) -> Result<Client, ClientError> {
+        let mut client = Client::start(&self.launch)?;
+        self.options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
+        client.new_game()?;
+        Ok(client)
+    }
+}
+
+impl Teacher {
+    /// A program is known by the name that it gives, since its path differs between machines.
+    pub(super) fn identity(&self) -> Result<String, Failure> {
+        let engine = match self {
+            Self::Own(player) => return Ok(player.identity().to_owned()),
+            Self::Uci(engine) => engine,
+        };
+        let mut words = vec![engine.start()?.name().to_owned()];
+        words.extend(engine.launch.arguments.iter().map(|word| word.display().to_string()));
+        words.extend(engine.options.iter().map(|(name, value)| format!("{name}={value}")));
+        Ok(words.join(" "))
+    }
+
+    pub(super) fn start(&self, effort: Effort) -> Result<Scorer, Failure> {
+        let (limits, go) = match effort {
+            Effort::Depth(depth) => (Limits::depth(depth), Go::depth(depth)),
+            Effort::Nodes(nodes) => {
+                (player::node_limits(nodes, player::hard_nodes(nodes)), Go::nodes(nodes))
+            }
+        };
+        Ok(match self {
+            Self::Own(player) => Scorer::Own(player.searcher()?, limits),
+            Self::Uci(engine) => Scorer::Uci(Box::new((engine.start()?, go)), engine.timeout),
+        })
+    }
+}
+
+/// A teacher at work on one shard.
+pub(super) enum Scorer {
+    Own(Box<dyn Search>, Limits),
+    Uci(Box<(Client, Go)>, Duration),
+}
+
+impl Scorer {
+    /// The best move and its score. Some programs give no score when their move is forced.
+    pub(super) fn score(&mut self, position: &Position) -> Result<Option<(Move, Score)>, Failure> {
+        let game = Game::from(*position);
+        match self {
+            Self::Own(searcher, limits) => Ok(player::choose(&mut **searcher, &game, limits)),
+            Self::Uci(program, timeout) => {
+                let (client, go) = &mut **program;
+                client.set_castling_mode(position.castling_mode())?;
+                client.set_position(&game)?;
+                let answer = client.go(go, *timeout, |_| {})?;
+                let best = answer.best.map(|best| best.to_move(position)).transpose()?;
+                let score = answer.info.and_then(|info| info.score);
+                Ok(best.zip(score.map(|(score, _)| score.to_score())))
+            }
+        }
+    }
+}

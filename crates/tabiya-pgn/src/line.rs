@@ -147,13 +147,6 @@ impl Line {
         Ok(())
     }
 
-    /// Keeps only the variations of the move at `index` that `keep` accepts.
-    pub fn retain_variations(&mut self, index: usize, keep: impl FnMut(&Variation) -> bool) {
-        if let Some(ply) = self.plies.get_mut(index) {
-            ply.variations.retain(keep);
-        }
-    }
-
     /// Appends a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn push_legal(&mut self, mv: Move) {

@@ -1,0 +1,73 @@
+//! A search with the limits that it gets for each position.
+
+use std::fmt;
+use std::time::Duration;
+
+use tabiya_board::Game;
+use tabiya_search::{Clock, Control, Limits, Outcome, Report, Search};
+use thiserror::Error;
+
+use crate::Thresholds;
+
+/// The work was stopped through its [`Signals`](tabiya_search::Signals) before it was done.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[error("the analysis was stopped")]
+#[non_exhaustive]
+pub struct Stopped;
+
+/// Reviews games and attempts problems.
+///
+/// The search is cleared before each game or problem, so no result depends on an earlier one. Call
+/// it on a thread with [`STACK_SIZE`](tabiya_search::STACK_SIZE).
+pub struct Analyst<'a> {
+    pub(crate) search: &'a mut dyn Search,
+    pub(crate) thresholds: Thresholds,
+    limits: Limits,
+    control: Control<'a>,
+}
+
+impl<'a> Analyst<'a> {
+    /// `limits` apply to each position anew, and `control` stops the whole of the work.
+    pub fn new(search: &'a mut dyn Search, limits: Limits, control: Control<'a>) -> Self {
+        Self { search, thresholds: Thresholds::default(), limits, control }
+    }
+
+    /// Changes how much a move must lose to be marked.
+    #[must_use]
+    pub fn with_thresholds(self, thresholds: Thresholds) -> Self {
+        Self { thresholds, ..self }
+    }
+
+    /// Searches one position, ending early on a mate in at most `mate` moves.
+    pub(crate) fn think(
+        &mut self,
+        game: &Game,
+        mate: Option<u32>,
+        report: &mut dyn FnMut(&Report),
+    ) -> Result<Outcome, Stopped> {
+        let mut limits = self.limits.clone();
+        limits.mate = mate.or(limits.mate);
+        let lap = Lap { clock: self.control.clock, start: self.control.clock.elapsed() };
+        let control = Control { clock: &lap, signals: self.control.signals };
+        let outcome = self.search.search_with(game, &limits, control, report);
+        if control.signals.is_stopped() { Err(Stopped) } else { Ok(outcome) }
+    }
+}
+
+impl fmt::Debug for Analyst<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Analyst").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}
+
+/// The time since one search began.
+struct Lap<'a> {
+    clock: &'a dyn Clock,
+    start: Duration,
+}
+
+impl Clock for Lap<'_> {
+    fn elapsed(&self) -> Duration {
+        self.clock.elapsed().saturating_sub(self.start)
+    }
+}

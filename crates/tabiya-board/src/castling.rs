@@ -1,6 +1,6 @@
-//! Castling rights, and the squares that castling involves.
+//! The sides and notations of castling, and the squares that it involves.
 
-use crate::{Bitboard, Color, File, Square};
+use crate::{Bitboard, File, Square};
 
 /// How castling is written in FEN and UCI. The rules are always those of Chess960, which contain
 /// the standard ones.
@@ -54,39 +54,4 @@ pub(crate) fn targets(king: Square, rook: Square) -> (Square, Square) {
         CastlingSide::Queen => (File::C, File::D),
     };
     (Square::new(king_file, king.rank()), Square::new(rook_file, king.rank()))
-}
-
-/// The rooks that may still castle: the first rank in the low byte, the eighth in the high one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Rights(u16);
-
-impl Rights {
-    /// Keeps those of `rooks` that stand on a back rank.
-    #[inline(always)]
-    pub(crate) const fn new(rooks: Bitboard) -> Self {
-        Self(rooks.0.rotate_left(8) as u16).flipped()
-    }
-
-    #[inline(always)]
-    const fn flipped(self) -> Self {
-        Self(self.0.swap_bytes())
-    }
-
-    #[inline(always)]
-    pub(crate) const fn any(self) -> bool {
-        self.0 != 0
-    }
-
-    #[inline(always)]
-    pub(crate) fn rooks(self, color: Color) -> Bitboard {
-        match color {
-            Color::White => Bitboard(u64::from(self.0 & 0xff)),
-            Color::Black => Bitboard(u64::from(self.0 >> 8) << 56),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) const fn without(self, squares: Bitboard) -> Self {
-        Self(self.0 & !Self::new(squares).0)
-    }
 }

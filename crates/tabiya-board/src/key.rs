@@ -43,6 +43,17 @@ static NUMBERS: [u64; SIDE + 1] = {
     numbers
 };
 
+/// The pieces' numbers, and zeros for an empty square so that a capture needs no branch.
+static OCCUPANTS: [[u64; 64]; 13] = {
+    let mut table = [[0; 64]; 13];
+    table
+        .as_flattened_mut()
+        .split_at_mut(EN_PASSANT)
+        .0
+        .copy_from_slice(NUMBERS.split_at(EN_PASSANT).0);
+    table
+};
+
 impl Key {
     /// The term for Black being the side to move.
     pub const BLACK_TO_MOVE: Self = Self(NUMBERS[SIDE]);
@@ -50,7 +61,13 @@ impl Key {
     /// The term for a piece on a square. Keys of a part of the position can be built from these.
     #[inline(always)]
     pub fn piece(piece: Piece, square: Square) -> Self {
-        Self(NUMBERS[64 * piece.index() + square.index()])
+        Self::occupant(Some(piece), square)
+    }
+
+    /// The term for whatever stands on a square.
+    #[inline(always)]
+    pub(crate) fn occupant(piece: Option<Piece>, square: Square) -> Self {
+        Self(OCCUPANTS[piece.map_or(Piece::ALL.len(), Piece::index)][square.index()])
     }
 
     /// The term for an en-passant capture on this file.

@@ -58,7 +58,7 @@ pub use game::{Ending, Game, GameResult, ParseResultError};
 pub use key::Key;
 pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
 pub use notation::{FenError, FenField, SanError, UciMoveError};
-pub use perft::{divide, perft};
+pub use perft::{PerftCase, PerftSuiteError, divide, perft};
 pub use piece::{Color, Piece, Role};
 pub use position::{IllegalMove, Position, Setup, SetupError};
 pub use square::{File, ParseSquareError, Rank, Square};

@@ -4,6 +4,7 @@ macro_rules! indexed_enum {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[allow(missing_docs, reason = "the variants' names say it all")]
+        #[allow(clippy::unsafe_derive_deserialize, reason = "every variant is a valid value")]
         #[repr(u8)]
         pub enum $name {
             $($variant),+

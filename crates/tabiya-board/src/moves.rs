@@ -3,9 +3,9 @@
 use core::fmt::{self, Debug, Display, Write};
 use core::num::NonZeroU16;
 
-use arrayvec::ArrayVec;
+use arrayvec::{ArrayString, ArrayVec};
 
-use crate::{Role, Square};
+use crate::{Bitboard, Role, Square};
 
 /// The capacity of a [`MoveList`]. A [`Position`](crate::Position) holds only material that a game
 /// can reach, and the most moves that such material allows is 218.
@@ -31,6 +31,7 @@ indexed_enum! {
 /// It displays as in UCI for Chess960; [`Position::uci`](crate::Position::uci) offers both modes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[allow(clippy::unsafe_derive_deserialize, reason = "every non-zero value is a valid `Move`")]
 pub struct Move(NonZeroU16);
 
 const _: () = assert!(size_of::<Option<Move>>() == 2);
@@ -54,6 +55,17 @@ impl Move {
     #[inline(always)]
     pub(crate) const fn promoting(from: Square, to: Square, role: Role) -> Self {
         Self::pack(from, to, (MoveKind::Promotion as u16) << 14 | (role as u16 - 1) << 12)
+    }
+
+    /// Calls `visit` with the normal move to each of `targets`. This is move generation's
+    /// innermost loop, which is why it spares each move the test for zero.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn for_each_from(from: Square, targets: Bitboard, visit: &mut impl FnMut(Self)) {
+        for to in targets & !Bitboard::from(from) {
+            // SAFETY: `to` differs from `from`, so they are not both a1.
+            visit(Self(unsafe { NonZeroU16::new_unchecked((from as u16) << 6 | to as u16) }));
+        }
     }
 
     /// The square that the piece leaves.
@@ -102,8 +114,12 @@ impl Move {
 
 impl Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.from(), self.to())?;
-        self.promotion().map_or(Ok(()), |role| f.write_char(role.letter().to_ascii_lowercase()))
+        let mut text = ArrayString::<5>::new();
+        write!(text, "{}{}", self.from(), self.to())?;
+        if let Some(role) = self.promotion() {
+            text.push(role.letter().to_ascii_lowercase());
+        }
+        f.pad(&text)
     }
 }
 

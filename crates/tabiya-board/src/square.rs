@@ -3,6 +3,8 @@
 use core::fmt::{self, Display, Write};
 use core::str::FromStr;
 
+use arrayvec::ArrayString;
+
 use crate::{Bitboard, Color};
 
 indexed_enum! {
@@ -155,8 +157,9 @@ impl Square {
 
 impl Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.file().fmt(f)?;
-        self.rank().fmt(f)
+        let mut text = ArrayString::<2>::new();
+        write!(text, "{}{}", self.file(), self.rank())?;
+        f.pad(&text)
     }
 }
 

@@ -9,7 +9,10 @@
 
 mod factors;
 mod magic;
+mod posts;
 mod rays;
+
+pub(crate) use posts::Posts;
 
 use crate::{Bitboard, Color, Piece, Role, Square};
 use rays::{BISHOP_STEPS, ROOK_STEPS, Step, walk};
@@ -29,6 +32,14 @@ static BISHOP_RAYS: [u64; 64] = table(&BISHOP_STEPS, 0);
 static ROOK_RAYS: [u64; 64] = table(&ROOK_STEPS, 0);
 static RISING_DIAGONAL: [u64; 64] = table(&[(1, 1), (-1, -1)], 0);
 static FALLING_DIAGONAL: [u64; 64] = table(&[(1, -1), (-1, 1)], 0);
+
+/// By piece, the squares from which it would attack a square on an empty board.
+static ORIGINS: [[[u64; 64]; 6]; 2] = {
+    let (queen, [white_pawn, black_pawn]) = (table(&KING_STEPS, 0), PAWN);
+    let white = [black_pawn, KNIGHT, BISHOP_RAYS, ROOK_RAYS, queen, KING];
+    let black = [white_pawn, KNIGHT, BISHOP_RAYS, ROOK_RAYS, queen, KING];
+    [white, black]
+};
 
 static BETWEEN: [[u64; 64]; 64] = pair_table(false);
 static LINE: [[u64; 64]; 64] = pair_table(true);
@@ -136,6 +147,12 @@ pub fn between(a: Square, b: Square) -> Bitboard {
 #[inline(always)]
 pub fn line(a: Square, b: Square) -> Bitboard {
     Bitboard(LINE[a.index()][b.index()])
+}
+
+/// The squares from which `piece` would attack `target` on an empty board.
+#[inline(always)]
+pub(crate) fn origins(piece: Piece, target: Square) -> Bitboard {
+    Bitboard(ORIGINS.as_flattened()[piece.index()][target.index()])
 }
 
 /// A bishop's attacks on an empty board.

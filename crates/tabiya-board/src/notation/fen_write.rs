@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Display, Write};
 
-use crate::{CastlingSide, Color, File, Position, Rank, Role, Square};
+use crate::{CastlingSide, Color, File, Piece, Position, Rank, Role, Square};
 
 impl Position {
     /// The position in X-FEN, which for standard chess is plain FEN. The en-passant square appears
@@ -32,9 +32,7 @@ impl Position {
         for rank in Rank::ALL.into_iter().rev() {
             let row = File::ALL.map(|file| self.piece_at(Square::new(file, rank)));
             for run in row.chunk_by(|a, b| a.is_none() && b.is_none()) {
-                f.write_char(
-                    run[0].map_or(char::from(b'0' + run.len() as u8), crate::Piece::letter),
-                )?;
+                f.write_char(run[0].map_or(char::from(b'0' + run.len() as u8), Piece::letter))?;
             }
             if rank != Rank::First {
                 f.write_char('/')?;

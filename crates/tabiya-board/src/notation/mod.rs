@@ -14,7 +14,7 @@ pub use uci::UciMoveError;
 
 /// The start of a faulty text, short enough for an error message.
 #[cold]
-fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 24;
     match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => [&text[..end], "..."].concat(),

@@ -3,6 +3,8 @@
 use alloc::string::String;
 use core::fmt::{self, Display, Write};
 
+use arrayvec::ArrayString;
+
 use super::excerpt;
 use crate::{
     Bitboard, CastlingSide, File, Move, MoveKind, Piece, Position, Rank, Role, Square, attacks,
@@ -109,7 +111,7 @@ impl Position {
     pub fn san(&self, mv: Move) -> impl Display + use<> {
         let position = *self;
         fmt::from_fn(move |f| {
-            let mut text = arrayvec::ArrayString::<8>::new();
+            let mut text = ArrayString::<8>::new();
             position.write_san(&mut text, mv)?;
             f.pad(&text)
         })

@@ -102,17 +102,16 @@ impl Position {
         }
         // A pawn that recaptures on its last rank wins more than the piece at stake.
         let them = !self.side_to_move;
-        let defended_by_pawn = attacks::pawn(!them, mv.to()) & self.by_role(Role::Pawn);
-        if Bitboard::BACK_RANKS.contains(mv.to())
-            && (attacks::king(mv.to()) & self.by_role(Role::Pawn) | defended_by_pawn).any()
-        {
+        let adjacent_pawns = self.by_role(Role::Pawn) & attacks::king(mv.to());
+        if Bitboard::BACK_RANKS.contains(mv.to()) && adjacent_pawns.any() {
             return self.exchange_value(mv) >= threshold;
         }
         if gain - at_stake >= threshold {
             return true;
         }
 
-        // What the side that captured last has to spare if it loses the capturing piece.
+        // How far the side that captured last is above its goal if it loses the capturing piece.
+        // The opponent's goal is to hold us below the threshold, hence the one.
         let mut margin = gain - at_stake - threshold;
         let mut exchange = Exchange::after(self, mv);
         while let Some(role) = exchange.capture() {

@@ -3,7 +3,10 @@
 //! Destinations are masked by checks and pins, so no move is made in order to test it. Moves reach
 //! a [`Sink`] as sets of destinations, which counting never has to take apart.
 
-use crate::{Bitboard, Color, Move, MoveKind, MoveList, Position, Role, Square, attacks};
+use crate::attacks::Posts;
+use crate::{
+    Bitboard, Color, MAX_MOVES, Move, MoveKind, MoveList, Position, Role, Square, attacks,
+};
 
 /// Receives the generated moves.
 trait Sink {
@@ -28,9 +31,7 @@ fn origin(to: Square, step: isize) -> Square {
 impl<F: FnMut(Move)> Sink for Visit<F> {
     #[inline(always)]
     fn piece(&mut self, from: Square, targets: Bitboard) {
-        for to in targets {
-            self.0(Move::new(from, to, MoveKind::Normal));
-        }
+        Move::for_each_from(from, targets, &mut self.0);
     }
 
     #[inline(always)]
@@ -97,12 +98,22 @@ const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bish
 impl Position {
     /// Every legal move.
     #[inline(always)]
+    #[allow(unsafe_code)]
     pub fn legal_moves(&self) -> MoveList {
+        // `push` would keep the length in memory and check it for every move.
+        const { assert!(MAX_MOVES > u8::MAX as usize) };
         let mut moves = MoveList::new();
+        let (slots, mut count) = (moves.as_mut_ptr(), 0_u8);
         self.for_each_move(
             #[inline(always)]
-            |mv| moves.push(mv),
+            |mv| {
+                // SAFETY: every `u8` is below the capacity.
+                unsafe { slots.add(count.into()).write(mv) };
+                count += 1;
+            },
         );
+        // SAFETY: `count` has passed each smaller index, and written its slot.
+        unsafe { moves.set_len(count.into()) };
         moves
     }
 
@@ -134,7 +145,10 @@ impl Position {
 
     /// Whether the side to move can move.
     pub fn has_legal_move(&self) -> bool {
-        self.count_moves() != 0
+        // A pawn's step settles it in most positions.
+        let us = self.side_to_move;
+        let (pushes, _) = self.pawn_pushes(us, self.pieces(us, Role::Pawn) & !self.pinned);
+        pushes.any() && !self.in_check() || self.count_moves() != 0
     }
 
     #[inline(always)]
@@ -247,15 +261,25 @@ impl Position {
         sink: &mut impl Sink,
     ) {
         let steps = attacks::king(king) & targets;
-        let rooks = if wanted.quiet { self.castling.rooks(us) } else { Bitboard::EMPTY };
-        // A king that can castle has a free neighbour, or its rook beside it.
-        if (steps | attacks::king(king) & rooks).is_empty() {
+        let mut partners = Bitboard::EMPTY;
+        if wanted.quiet {
+            for rook in self.castling_rooks(us) {
+                if (attacks::between(king, rook) & self.occupied()).is_empty() {
+                    partners |= rook.into();
+                }
+            }
+        }
+        if (steps | partners).is_empty() {
             return;
         }
-        let safe = self.safe_for_king(us, Bitboard::FULL);
-        sink.piece(king, steps & safe);
-        for rook in rooks {
-            if self.castling_path(king, rook).is_some_and(|path| (path & !safe).is_empty()) {
+
+        // Unless it may castle, only pieces that bear on the king's neighbours matter. It is lifted
+        // from the board because it cannot hide behind the square that it leaves.
+        let among = if partners.any() { Posts::ANYWHERE } else { Posts::near(king) };
+        let attacked = self.attacks_from(!us, among, self.occupied() ^ king.into());
+        sink.piece(king, steps & !attacked);
+        for rook in partners {
+            if self.can_castle(king, rook, attacked) {
                 sink.special(Move::new(king, rook, MoveKind::Castle));
             }
         }

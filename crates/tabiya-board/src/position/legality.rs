@@ -26,7 +26,8 @@ impl Position {
                     && self.is_en_passant_safe(from, to);
             }
             (MoveKind::Castle, Role::King) => {
-                return self.castling.rooks(us).contains(to) && self.can_castle(from, to);
+                return self.castling_rooks(us).contains(to)
+                    && self.can_castle(from, to, self.attacked_by(!us));
             }
             _ => return false,
         };
@@ -50,16 +51,15 @@ impl Position {
             (Role::Pawn, None) if self.en_passant() == Some(to) => {
                 Move::new(from, to, MoveKind::EnPassant)
             }
-            (Role::King, None) if self.castling.rooks(us).contains(to) => {
+            (Role::King, None) if self.castling_rooks(us).contains(to) => {
                 Move::new(from, to, MoveKind::Castle)
             }
             (Role::King, None) if from.distance(to) > 1 => {
                 let rook = self.castling_rook(us, CastlingSide::of(from, to))?;
-                (castling::targets(from, rook).0 == to).then_some(Move::new(
-                    from,
-                    rook,
-                    MoveKind::Castle,
-                ))?
+                if castling::targets(from, rook).0 != to {
+                    return None;
+                }
+                Move::new(from, rook, MoveKind::Castle)
             }
             _ => Move::new(from, to, MoveKind::Normal),
         };
@@ -125,38 +125,15 @@ impl Position {
         !self.is_attacked(self.king(us), !us, occupied)
     }
 
-    /// The squares that must be safe for a king to castle with a rook, if nothing else forbids it.
+    /// Whether a king can castle with a rook that has the right, given the squares under attack.
     #[inline(always)]
-    pub(super) fn castling_path(&self, king: Square, rook: Square) -> Option<Bitboard> {
+    pub(super) fn can_castle(&self, king: Square, rook: Square, attacked: Bitboard) -> bool {
         let (king_to, rook_to) = castling::targets(king, rook);
         let king_path = attacks::between(king, king_to) | king_to.into();
         let rook_path = attacks::between(rook, rook_to) | rook_to.into();
         let others = self.occupied() ^ king.into() ^ rook.into();
+        let obstacles = (king_path | rook_path) & others | king_path & attacked | self.checkers;
         // In Chess960 the rook may be all that shields the king's destination along the rank.
-        let obstacles =
-            (king_path | rook_path) & others | self.pinned & rook.into() | self.checkers;
-        obstacles.is_empty().then_some(king_path)
-    }
-
-    #[inline(always)]
-    fn can_castle(&self, king: Square, rook: Square) -> bool {
-        self.castling_path(king, rook)
-            .is_some_and(|path| self.safe_for_king(self.side_to_move, path) == path)
-    }
-
-    /// Those of `squares` on which the king of `us` would not be attacked.
-    #[inline(always)]
-    pub(super) fn safe_for_king(&self, us: Color, squares: Bitboard) -> Bitboard {
-        // The king cannot hide behind the square that it leaves.
-        let occupied = self.occupied() ^ self.pieces(us, Role::King);
-        let enemies = self.by_color(!us);
-        let mut attacked = self.attacked_by_steppers(!us);
-        for slider in self.diagonal_sliders() & enemies {
-            attacked |= attacks::bishop(slider, occupied);
-        }
-        for slider in self.straight_sliders() & enemies {
-            attacked |= attacks::rook(slider, occupied);
-        }
-        squares & !attacked
+        obstacles.is_empty() && !self.pinned.contains(rook)
     }
 }

@@ -15,10 +15,10 @@ use core::hash::{Hash, Hasher};
 pub use play::IllegalMove;
 pub use setup::{Setup, SetupError};
 
-use crate::castling::{self, Rights};
+use crate::attacks::Posts;
 use crate::{
     Bitboard, CastlingMode, CastlingSide, Color, File, Key, Move, MoveKind, Piece, Role, Square,
-    attacks,
+    attacks, castling,
 };
 
 /// A valid position of standard chess, Chess960 or double Chess960.
@@ -32,21 +32,22 @@ use crate::{
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Position {
-    roles: [Bitboard; 6],
-    colors: [Bitboard; 2],
+    /// The squares of each role, then of each colour: one array, which a move updates as a vector.
+    sets: [Bitboard; 8],
     board: [Option<Piece>; 64],
     key: Key,
     checkers: Bitboard,
     /// Pieces of the side to move that alone shield their king from a slider.
     pinned: Bitboard,
-    castling: Rights,
+    /// The rooks that may still castle, and their kings.
+    castlers: Bitboard,
     halfmove_clock: u16,
     fullmove_number: u16,
     en_passant: EnPassant,
     side_to_move: Color,
 }
 
-const _: () = assert!(size_of::<Position>() == 160);
+const _: () = assert!(size_of::<Position>() == 168);
 
 /// The square that a pawn has just passed, if an enemy pawn attacks it, and whether the capture is
 /// legal. The rules care only for a legal capture, but Polyglot's key counts the others too.
@@ -88,19 +89,19 @@ impl Position {
     /// The squares of all pieces.
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
-        self.colors[0] | self.colors[1]
+        self.by_color(Color::White) | self.by_color(Color::Black)
     }
 
     /// The squares of one side's pieces.
     #[inline(always)]
     pub const fn by_color(&self, color: Color) -> Bitboard {
-        self.colors[color.index()]
+        self.sets[Role::ALL.len() + color.index()]
     }
 
     /// The squares of both sides' pieces of one role.
     #[inline(always)]
     pub const fn by_role(&self, role: Role) -> Bitboard {
-        self.roles[role.index()]
+        self.sets[role.index()]
     }
 
     /// The squares of one side's pieces of one role.
@@ -124,13 +125,19 @@ impl Position {
     /// The rook with which `color` has the right to castle on `side`.
     #[inline(always)]
     pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
-        (self.castling.rooks(color) & side.wing(self.king(color))).first()
+        (self.castling_rooks(color) & side.wing(self.king(color))).first()
+    }
+
+    /// The rooks with which `color` has the right to castle.
+    #[inline(always)]
+    fn castling_rooks(&self, color: Color) -> Bitboard {
+        self.castlers & self.pieces(color, Role::Rook)
     }
 
     /// Whether either side has a right to castle.
     #[inline(always)]
     pub const fn has_castling_rights(&self) -> bool {
-        self.castling.any()
+        self.castlers.any()
     }
 
     /// The castling rights as bits: 1 for `K`, 2 for `Q`, 4 for `k` and 8 for `q`.
@@ -138,7 +145,7 @@ impl Position {
     pub fn castling_mask(&self) -> u8 {
         let mut mask = 0;
         for color in Color::ALL {
-            let (rooks, king) = (self.castling.rooks(color).0, self.pieces(color, Role::King).0);
+            let (rooks, king) = (self.castling_rooks(color).0, self.pieces(color, Role::King).0);
             let sides = u8::from(rooks > king) | u8::from(rooks & king.wrapping_sub(1) != 0) << 1;
             mask |= sides << (2 * color.index());
         }
@@ -149,7 +156,7 @@ impl Position {
     /// outside its corner, and otherwise [`CastlingMode::Standard`].
     pub fn castling_mode(&self) -> CastlingMode {
         let is_standard = Color::ALL.into_iter().all(|color| {
-            self.castling.rooks(color).into_iter().all(|rook| {
+            self.castling_rooks(color).into_iter().all(|rook| {
                 self.king(color).file() == File::E && matches!(rook.file(), File::A | File::H)
             })
         });
@@ -225,23 +232,26 @@ impl Position {
     /// Every square that a piece of `color` attacks, pinned or not.
     #[inline(always)]
     pub fn attacked_by(&self, color: Color) -> Bitboard {
-        let occupied = self.occupied();
-        let mut attacked = self.attacked_by_steppers(color);
-        for square in self.diagonal_sliders() & self.by_color(color) {
+        self.attacks_from(color, Posts::ANYWHERE, self.occupied())
+    }
+
+    /// What `color` attacks when only `occupied` blocks, leaving out the knights, diagonal sliders
+    /// and straight sliders that are not `among` these squares.
+    #[inline(always)]
+    fn attacks_from(&self, color: Color, among: &Posts, occupied: Bitboard) -> Bitboard {
+        let ours = self.by_color(color);
+        let mut attacked =
+            attacks::pawns(color, self.pieces(color, Role::Pawn)) | attacks::king(self.king(color));
+        for square in self.by_role(Role::Knight) & ours & among.knights {
+            attacked |= attacks::knight(square);
+        }
+        for square in self.diagonal_sliders() & ours & among.diagonal {
             attacked |= attacks::bishop(square, occupied);
         }
-        for square in self.straight_sliders() & self.by_color(color) {
+        for square in self.straight_sliders() & ours & among.straight {
             attacked |= attacks::rook(square, occupied);
         }
         attacked
-    }
-
-    /// The squares that the pawns, knights and king of `color` attack.
-    #[inline(always)]
-    fn attacked_by_steppers(&self, color: Color) -> Bitboard {
-        attacks::pawns(color, self.pieces(color, Role::Pawn))
-            | attacks::knights(self.pieces(color, Role::Knight))
-            | attacks::king(self.king(color))
     }
 
     /// The piece that a move moves: the king for castling, the pawn for a promotion.
@@ -303,7 +313,7 @@ impl Position {
         self.key == other.key
             && self.board == other.board
             && self.side_to_move == other.side_to_move
-            && self.castling == other.castling
+            && self.castlers == other.castlers
             && self.en_passant() == other.en_passant()
     }
 }

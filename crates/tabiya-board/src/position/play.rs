@@ -1,9 +1,10 @@
 //! Making moves.
 
+use core::array;
+use core::hint::select_unpredictable;
+
 use super::EnPassant;
-use crate::{
-    Bitboard, Color, Key, Move, MoveKind, Piece, Position, Role, Square, attacks, castling,
-};
+use crate::{Bitboard, Color, Key, Move, MoveKind, Piece, Position, Role, Square, attacks};
 
 /// A move is not legal in the position in which it was to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,6 +14,19 @@ pub struct IllegalMove {
     /// The move that was refused.
     pub mv: Move,
 }
+
+/// For each piece, `FULL` in the places of its role and its colour among a position's sets.
+static MEMBERSHIP: [[Bitboard; 8]; 12] = {
+    let mut table = [[Bitboard::EMPTY; 8]; 12];
+    let mut index = 0;
+    while index < table.len() {
+        let piece = Piece::ALL[index];
+        table[index][piece.role().index()] = Bitboard::FULL;
+        table[index][Role::ALL.len() + piece.color().index()] = Bitboard::FULL;
+        index += 1;
+    }
+    table
+};
 
 impl Position {
     /// The position after a move.
@@ -28,48 +42,104 @@ impl Position {
     #[inline(always)]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
-        let (us, them) = (self.side_to_move, !self.side_to_move);
-        let (from, to) = (mv.from(), mv.to());
+        if !self.is_plain(mv) {
+            return self.play_any(mv);
+        }
+        let mut next = self.play_plain(self.side_to_move, mv);
+        next.board[mv.from().index()] = None;
+        next.board[mv.to().index()] = Some(self.mover(mv));
+        next
+    }
+
+    /// The number of legal moves after `us`, the side to move, plays `mv`. Counting reads only
+    /// bitboards, so the work on the mailbox, the key and the counters compiles away.
+    #[inline(always)]
+    pub(crate) fn count_replies(&self, us: Color, mv: Move) -> usize {
+        if self.is_plain(mv) {
+            self.play_plain(us, mv).count_moves()
+        } else {
+            self.play_any(mv).count_moves()
+        }
+    }
+
+    /// Whether a move is normal, costs no castling right and offers no en-passant capture.
+    #[inline(always)]
+    fn is_plain(&self, mv: Move) -> bool {
+        let (from, to) = (Bitboard::from(mv.from()), Bitboard::from(mv.to()));
+        let pawn = (self.by_role(Role::Pawn) & from).0;
+        let double_step = (pawn << 16 | pawn >> 16) & to.0;
+        // Wrapping round the board's edge only sends a move the slow way.
+        let beside_double_step = Bitboard(double_step << 1 | double_step >> 1);
+        let changed_rights = self.castlers & (from | to)
+            | beside_double_step & self.pieces(!self.side_to_move, Role::Pawn);
+        mv.kind() == MoveKind::Normal && changed_rights.is_empty()
+    }
+
+    /// Plays a plain move of `us`, the side to move, but leaves the mailbox to the caller.
+    ///
+    /// Nine moves in ten come this way, captures and pawn moves among them in no predictable order,
+    /// so it does not branch on those. It reads only the old position and writes each field of the
+    /// new one once, because reading back fresh stores of another width stalls the processor.
+    #[inline(always)]
+    fn play_plain(&self, us: Color, mv: Move) -> Self {
+        let them = !us;
+        let (from, to) = (Bitboard::from(mv.from()), Bitboard::from(mv.to()));
+        let piece = self.mover(mv);
+
+        let king = self.king(them);
+        let in_line = self.sliders_in_line(king, us) & !from | attacks::origins(piece, king) & to;
+        let (checkers, shields) = checkers_and_shields(king, in_line, self.occupied() & !from | to);
+        let resets_clock = self.by_role(Role::Pawn) & from | self.occupied() & to;
+        let membership = &MEMBERSHIP[piece.index()];
+
+        Self {
+            sets: array::from_fn(|set| self.sets[set] & !(from | to) | membership[set] & to),
+            board: self.board,
+            key: self.key_hint_after(mv),
+            checkers,
+            pinned: shields & self.by_color(them) & !to,
+            castlers: self.castlers,
+            halfmove_clock: select_unpredictable(
+                resets_clock.any(),
+                0,
+                self.halfmove_clock.saturating_add(1),
+            ),
+            fullmove_number: self.fullmove_number.saturating_add(us as u16),
+            en_passant: EnPassant::NONE,
+            side_to_move: them,
+        }
+    }
+
+    /// Plays a move of any kind.
+    #[inline(never)]
+    fn play_any(&self, mv: Move) -> Self {
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let role = self.mover(mv).role();
         let mut next = *self;
         next.end_turn();
-        next.remove(us, role, from);
-
-        match mv.kind() {
-            MoveKind::Normal | MoveKind::Promotion => {
-                if role == Role::Pawn {
-                    next.halfmove_clock = 0;
-                }
-                if let Some(victim) = self.piece_at(to) {
-                    next.remove(them, victim.role(), to);
-                    next.halfmove_clock = 0;
-                }
-                next.put(us, mv.promotion().unwrap_or(role), to);
-            }
-            MoveKind::EnPassant => {
-                next.remove(them, Role::Pawn, to.en_passant_partner());
-                next.put(us, Role::Pawn, to);
-                next.halfmove_clock = 0;
-            }
-            MoveKind::Castle => {
-                let (king_to, rook_to) = castling::targets(from, to);
-                next.remove(us, Role::Rook, to);
-                next.put(us, Role::King, king_to);
-                next.put(us, Role::Rook, rook_to);
-            }
+        if role == Role::Pawn || self.captured(mv).is_some() {
+            next.halfmove_clock = 0;
         }
 
-        if self.castling.any() {
-            let left: Bitboard = if role == Role::King { from.rank().into() } else { from.into() };
-            let ours = self.castling.rooks(us) & left;
-            next.castling = self.castling.without(ours | to.into());
-            if next.castling != self.castling {
-                next.key ^=
-                    Key::castling(self.castling_mask()) ^ Key::castling(next.castling_mask());
-            }
+        next.clear(from);
+        next.clear(if mv.kind() == MoveKind::EnPassant { to.en_passant_partner() } else { to });
+        if mv.kind() == MoveKind::Castle {
+            let (king_to, rook_to) = self.castling_targets(mv);
+            next.put(Piece::new(us, Role::King), king_to);
+            next.put(Piece::new(us, Role::Rook), rook_to);
+        } else {
+            next.put(Piece::new(us, mv.promotion().unwrap_or(role)), to);
         }
-        next.find_checks_and_pins(them);
-        if role == Role::Pawn && from.index() ^ to.index() == 16 {
+
+        if self.castlers.contains(from) || self.castlers.contains(to) {
+            let moved = if role == Role::King { self.by_color(us) } else { from.into() };
+            next.set_castling_rooks(
+                self.castlers & self.by_role(Role::Rook) & !(moved | to.into()),
+            );
+            next.key ^= Key::castling(self.castling_mask()) ^ Key::castling(next.castling_mask());
+        }
+        next.find_checks_and_pins();
+        if role == Role::Pawn && from.index().abs_diff(to.index()) == 16 {
             next.offer_en_passant(to.en_passant_partner());
         }
         next
@@ -83,7 +153,7 @@ impl Position {
         }
         let mut next = *self;
         next.end_turn();
-        next.find_checks_and_pins(next.side_to_move);
+        next.find_checks_and_pins();
         Some(next)
     }
 
@@ -91,13 +161,9 @@ impl Position {
     /// [`MoveKind::Normal`] move that changes no castling right and offers no en-passant capture.
     #[inline(always)]
     pub fn key_hint_after(&self, mv: Move) -> Key {
-        let piece = self.mover(mv);
-        let mut key =
-            self.key_after_turn() ^ Key::piece(piece, mv.from()) ^ Key::piece(piece, mv.to());
-        if let Some(victim) = self.piece_at(mv.to()) {
-            key ^= Key::piece(victim, mv.to());
-        }
-        key
+        let (piece, from, to) = (self.mover(mv), mv.from(), mv.to());
+        let captured = Key::occupant(self.piece_at(to), to);
+        self.key_after_turn() ^ Key::piece(piece, from) ^ Key::piece(piece, to) ^ captured
     }
 
     #[inline(always)]
@@ -119,43 +185,54 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(super) fn put(&mut self, color: Color, role: Role, square: Square) {
-        self.toggle(color, role, square);
-        self.board[square.index()] = Some(Piece::new(color, role));
+    pub(super) fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.board[square.index()] = Some(piece);
     }
 
     #[inline(always)]
-    fn remove(&mut self, color: Color, role: Role, square: Square) {
-        self.toggle(color, role, square);
-        self.board[square.index()] = None;
+    fn clear(&mut self, square: Square) {
+        if let Some(piece) = self.board[square.index()].take() {
+            self.toggle(piece, square);
+        }
     }
 
     #[inline(always)]
-    fn toggle(&mut self, color: Color, role: Role, square: Square) {
-        self.colors[color.index()] ^= square.into();
-        self.roles[role.index()] ^= square.into();
-        self.key ^= Key::piece(Piece::new(color, role), square);
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        self.sets[piece.role().index()] ^= square.into();
+        self.sets[Role::ALL.len() + piece.color().index()] ^= square.into();
+        self.key ^= Key::piece(piece, square);
     }
 
-    /// One pass over the sliders in line with `us`'s king finds both, without a magic lookup.
+    /// Leaves the key to the caller.
     #[inline(always)]
-    pub(super) fn find_checks_and_pins(&mut self, us: Color) {
-        let (king, enemies) = (self.king(us), self.by_color(!us));
-        let steppers = attacks::pawn(us, king) & self.by_role(Role::Pawn)
-            | attacks::knight(king) & self.by_role(Role::Knight);
-        let sliders = attacks::bishop_rays(king) & self.diagonal_sliders()
-            | attacks::rook_rays(king) & self.straight_sliders();
-        let (mut checkers, mut shields) = (steppers & enemies, Bitboard::EMPTY);
-        for slider in sliders & enemies {
-            let blockers = attacks::between(king, slider) & self.occupied();
-            if blockers.is_empty() {
-                checkers |= slider.into();
-            } else if !blockers.has_several() {
-                shields |= blockers;
+    pub(super) fn set_castling_rooks(&mut self, rooks: Bitboard) {
+        self.castlers = rooks;
+        for color in Color::ALL {
+            if (rooks & self.by_color(color)).any() {
+                self.castlers |= self.pieces(color, Role::King);
             }
         }
+    }
+
+    /// The sliders of `color` that would attack `square` on an otherwise empty board.
+    #[inline(always)]
+    fn sliders_in_line(&self, square: Square, color: Color) -> Bitboard {
+        let in_line = attacks::bishop_rays(square) & self.diagonal_sliders()
+            | attacks::rook_rays(square) & self.straight_sliders();
+        in_line & self.by_color(color)
+    }
+
+    #[inline(always)]
+    pub(super) fn find_checks_and_pins(&mut self) {
+        let (us, them) = (self.side_to_move, !self.side_to_move);
+        let king = self.king(us);
+        let in_line = self.sliders_in_line(king, them)
+            | attacks::pawn(us, king) & self.pieces(them, Role::Pawn)
+            | attacks::knight(king) & self.pieces(them, Role::Knight);
+        let (checkers, shields) = checkers_and_shields(king, in_line, self.occupied());
         self.checkers = checkers;
-        self.pinned = shields & !enemies;
+        self.pinned = shields & self.by_color(us);
     }
 
     /// Records that the opponent's pawn has just passed `square`.
@@ -171,4 +248,21 @@ impl Position {
             self.key ^= Key::en_passant(square.file());
         }
     }
+}
+
+/// Of the pieces that would attack `king` on an empty board, those that do; and the pieces of
+/// either side that alone stand in the way of one. It needs no magic lookup.
+#[inline(always)]
+fn checkers_and_shields(
+    king: Square,
+    in_line: Bitboard,
+    occupied: Bitboard,
+) -> (Bitboard, Bitboard) {
+    let (mut checkers, mut shields) = (Bitboard::EMPTY, Bitboard::EMPTY);
+    for attacker in in_line {
+        let blockers = attacks::between(king, attacker) & occupied;
+        checkers |= select_unpredictable(blockers.is_empty(), attacker.into(), Bitboard::EMPTY);
+        shields |= select_unpredictable(blockers.has_several(), Bitboard::EMPTY, blockers);
+    }
+    (checkers, shields)
 }

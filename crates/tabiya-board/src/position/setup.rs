@@ -1,7 +1,6 @@
 //! Unchecked boards, and the checks that make one a position.
 
 use super::EnPassant;
-use crate::castling::Rights;
 use crate::{Bitboard, CastlingSide, Color, Key, Piece, Position, Rank, Role, Square};
 
 /// The parts of a position, unchecked and free to edit.
@@ -129,7 +128,7 @@ impl Position {
         Setup {
             board: self.board,
             side_to_move: self.side_to_move,
-            castling_rooks: self.castling.rooks(Color::White) | self.castling.rooks(Color::Black),
+            castling_rooks: self.castlers & self.by_role(Role::Rook),
             en_passant: self.en_passant.attacked(),
             halfmove_clock: self.halfmove_clock(),
             fullmove_number: self.fullmove_number(),
@@ -155,13 +154,12 @@ impl Position {
     /// Derives the bitboards, the key and the checks, without judging whether the setup is valid.
     pub(super) fn assemble(setup: &Setup) -> Self {
         let mut position = Self {
-            roles: [Bitboard::EMPTY; 6],
-            colors: [Bitboard::EMPTY; 2],
+            sets: [Bitboard::EMPTY; 8],
             board: [None; 64],
             key: if setup.side_to_move == Color::Black { Key::BLACK_TO_MOVE } else { Key(0) },
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
-            castling: Rights::new(setup.castling_rooks),
+            castlers: Bitboard::EMPTY,
             halfmove_clock: setup.halfmove_clock.try_into().unwrap_or(u16::MAX),
             fullmove_number: setup.fullmove_number.max(1).try_into().unwrap_or(u16::MAX),
             en_passant: EnPassant::NONE,
@@ -169,11 +167,12 @@ impl Position {
         };
         for (square, piece) in Square::ALL.into_iter().zip(setup.board) {
             if let Some(piece) = piece {
-                position.put(piece.color(), piece.role(), square);
+                position.put(piece, square);
             }
         }
+        position.set_castling_rooks(setup.castling_rooks);
         position.key ^= Key::castling(position.castling_mask());
-        position.find_checks_and_pins(setup.side_to_move);
+        position.find_checks_and_pins();
         if let Some(square) = setup.en_passant {
             position.offer_en_passant(square);
         }

@@ -1,9 +1,13 @@
 //! Counting the leaves of the move tree, the usual check and benchmark of a move generator.
 
+mod suite;
+
 use alloc::vec;
 
+pub use suite::{PerftCase, PerftSuiteError};
+
 use crate::cpu::{Cpu, Isa, Task};
-use crate::{Move, MoveList, Position};
+use crate::{Color, Move, MoveList, Position};
 
 /// The number of sequences of `depth` legal moves, on one thread and without a hash table.
 ///
@@ -52,9 +56,19 @@ impl Task for Perft<'_> {
 
 #[inline(always)]
 fn last_two_plies(position: &Position) -> u64 {
-    let mut leaves = 0;
-    for &mv in &position.legal_moves() {
-        leaves += position.play_unchecked(mv).count_moves() as u64;
+    let moves = &position.legal_moves();
+    // With the colour a constant, each arm keeps only one side's move generator.
+    match position.side_to_move() {
+        Color::White => count_replies(position, Color::White, moves),
+        Color::Black => count_replies(position, Color::Black, moves),
     }
-    leaves
+}
+
+#[inline(always)]
+fn count_replies(position: &Position, us: Color, moves: &[Move]) -> u64 {
+    let mut replies = 0;
+    for &mv in moves {
+        replies += position.count_replies(us, mv) as u64;
+    }
+    replies
 }

@@ -7,7 +7,7 @@ CARGO ?= cargo
 # Apart from the portable build, so that neither undoes the other.
 TARGET_DIR ?= ../../target/native
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
-OUTPUT := $(EXE:.exe=)$(SUFFIX)
+OUTPUT := $(EXE:%$(SUFFIX)=%)$(SUFFIX)
 
 # The compiler runs in another folder, so it needs an absolute path.
 export TABIYA_EVALFILE := $(if $(EVALFILE),$(if $(filter /%,$(firstword $(EVALFILE)))$(findstring :,$(EVALFILE)),,$(CURDIR)/)$(EVALFILE))

@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::BufReader;
+use std::iter;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use tabiya_board::{Game, Position};
+use tabiya_board::{CastlingMode, Game, Position};
 use tabiya_protocol::{Excerpt, LineReader};
 use tabiya_search::{Control, Limits, Signals, Stopwatch};
 
@@ -34,7 +35,7 @@ struct Order {
 
 impl Order {
     fn read(arguments: &str) -> Result<Self, Refusal> {
-        let mut words = arguments.split_whitespace();
+        let mut words = arguments.split_whitespace().peekable();
         let mut order = Self {
             count: number("genfens", words.next().unwrap_or_default())?,
             seed: 0,
@@ -46,7 +47,12 @@ impl Order {
                 ("seed", value) => order.seed = number(field, value)?,
                 ("plies", value) => order.plies = Some(number("plies, up to 255,", value)?),
                 ("book", "None") => order.book = None,
-                ("book", path) => order.book = Some(path.into()),
+                ("book", first) => {
+                    // The path may have spaces in it.
+                    let rest =
+                        iter::from_fn(|| words.next_if(|&word| word != "seed" && word != "plies"));
+                    order.book = Some(iter::once(first).chain(rest).collect::<Vec<_>>().join(" "));
+                }
                 _ => {
                     return Err(format!(
                         "genfens knows seed, book and plies, not {}",
@@ -142,11 +148,7 @@ fn read_position(line: &str) -> Result<Position, Refusal> {
     let fields = line.split(';').next().unwrap_or_default().split_whitespace();
     let is_fen =
         |&(index, field): &(usize, &str)| index < 4 || index < 6 && field.parse::<u32>().is_ok();
-    Ok(fields
-        .enumerate()
-        .take_while(is_fen)
-        .map(|(_, field)| field)
-        .collect::<Vec<_>>()
-        .join(" ")
-        .parse()?)
+    let fen: Vec<_> = fields.enumerate().take_while(is_fen).map(|(_, field)| field).collect();
+    // Read as X-FEN, `KQkq` is right for both kinds of chess.
+    Ok(Position::from_fen(&fen.join(" "), CastlingMode::Chess960)?)
 }

@@ -1,0 +1,10 @@
+//! Engines run in this process, and talked to through pipes.
+
+mod extension;
+mod lifetime;
+mod options;
+mod talk;
+mod tools;
+mod uci;
+mod uci_results;
+mod xboard;

@@ -71,6 +71,10 @@ impl Standings {
     }
 
     pub(crate) fn add(&mut self, game: &GameSummary) {
+        // The earlier player of a pairing has Black in even games, which may be the first to finish.
+        if game.scheduled && game.number.is_multiple_of(2) {
+            self.settled.enrol(&game.players[1]);
+        }
         let players = game.players.each_ref().map(|name| self.settled.enrol(name));
         self.games += 1;
         self.distinct.insert((players, game.identity));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tabiya_board::{Ending, Game, Move};
+use tabiya_board::{Game, Move};
 use tabiya_eval::Bound;
 use tabiya_protocol::uci::Info;
 use tabiya_protocol::{MoveText, ScoreText};
@@ -120,11 +120,14 @@ impl Inspector {
 
 fn replay(game: &mut Game, pv: &[MoveText]) -> Result<(), WarningKind> {
     for text in pv {
-        // Few engines know every dead position, and playing on in one misleads nobody.
-        if game.ending().is_some_and(|ending| ending != Ending::InsufficientMaterial) {
+        // Dead positions are left out: few engines know them all, and such a PV misleads nobody.
+        if game.position().halfmove_clock() >= 100 || game.occurrences() >= 3 {
             return Err(WarningKind::PvPastEnd);
         }
-        game.play_uci(text.as_str()).map_err(|_| WarningKind::IllegalPv)?;
+        if game.play_uci(text.as_str()).is_err() {
+            let is_over = !game.position().has_legal_move();
+            return Err(if is_over { WarningKind::PvPastEnd } else { WarningKind::IllegalPv });
+        }
     }
     Ok(())
 }

@@ -49,6 +49,12 @@ fn substitute(rows: &[Vec<f64>], values: &mut [f64]) {
     }
 }
 
+/// Keeps several sums, since the compiler may not reorder a single one to vectorise it.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(x, y)| x * y).sum()
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    a_rest.iter().zip(b_rest).map(|(x, y)| x * y).chain(sums).sum()
 }

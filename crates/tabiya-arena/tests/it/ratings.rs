@@ -34,6 +34,16 @@ Rank  Name   Elo   +   -  games  score  oppo.  draws
 }
 
 #[test]
+fn a_long_ladder_is_the_sum_of_its_rungs() {
+    let names: Vec<_> = (0..30).map(|rung| rung.to_string()).collect();
+    let rungs: Vec<_> = names.windows(2).map(|n| (&*n[1], &*n[0], [60, 30, 10])).collect();
+    let ratings = rate(&results(&rungs), "0");
+    // 29 × 190.85, and √29 × 61.41.
+    let top = &ratings.rows()[0];
+    assert_eq!((top.elo.round() as i32, top.plus.round() as i32), (5535, 331));
+}
+
+#[test]
 fn pairs_cancel_an_openings_bias() {
     let (mut paired, mut unpaired) = (Results::default(), Results::default());
     for _ in 0..100 {

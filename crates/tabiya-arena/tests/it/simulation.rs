@@ -156,7 +156,7 @@ fn sprt_in_normalized_elo_errs_5_times_in_100() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "simulates twenty million games"]
 fn sprt_at_everyday_bounds_errs_5_times_in_100() {
     check_error_rates(0.0, 10.0, BALANCED, EloModel::Logistic, 2_000);
     check_error_rates(-15.0, 0.0, UNBALANCED, EloModel::Logistic, 2_000);

@@ -63,6 +63,11 @@ fn only_missing_games_are_played() {
     let games: Vec<_> = whole.split_inclusive("1/2-1/2\n\n").collect();
     fs::write(bench.pgn(), [games[3], games[0]].concat().replace('\n', "\r\n")).unwrap();
 
+    // The file now starts with a game in which `b` has White, but it is still `a` that is measured.
+    let mut read = Standings::default();
+    read.add_pgn(Reader::open(bench.pgn()).unwrap(), &(1..=4), |skipped| panic!("{skipped}"));
+    assert_eq!(read.players(), ["a", "b"]);
+
     bench.contest.games = 8;
     bench.contest.concurrency = 2.try_into().unwrap();
     let standings = bench.run();

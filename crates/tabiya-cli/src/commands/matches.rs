@@ -15,8 +15,9 @@ use anyhow::{Context, ensure};
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressStyle};
 use tabiya_arena::{
-    Agreement, Anchor, EloModel, Event, Format, Match, Openings, Player, RatingError, Report,
-    Skipped, Sprt, Standings, Termination, TimeControl, Verdict, WarningKind, parse_seconds,
+    Agreement, Anchor, EloModel, Event, Format, Match, MatchError, Openings, Player, RatingError,
+    Report, Skipped, Sprt, Standings, Termination, TimeControl, Verdict, WarningKind,
+    parse_seconds,
 };
 use tabiya_pgn::Input;
 
@@ -248,6 +249,7 @@ fn read(args: &Args) -> anyhow::Result<(Standings, bool)> {
         });
     }
     ensure!(standings.games() > 0, "there are no games to rate");
+    ensure!(args.sprt.is_none() || standings.players().len() == 2, MatchError::SprtPlayers);
     Ok((standings, is_complete))
 }
 

@@ -133,7 +133,8 @@ impl Ratings {
                 *total /= row.games as f64;
             }
         }
-        rows.sort_by(|a, b| a.group.cmp(&b.group).then(b.elo.total_cmp(&a.elo)));
+        // Equal ratings keep the players' order, whatever noise the fit leaves in their last digits.
+        rows.sort_by_key(|row| (row.group, Reverse((row.elo * 1e3).round() as i64)));
         Ok(Self { rows })
     }
 

@@ -20,7 +20,7 @@
 mod positions;
 mod teacher;
 
-pub use positions::{Positions, SourceError};
+pub use positions::{Positions, Skipped, SourceError};
 pub use teacher::{Effort, Engine, Teacher};
 
 use crate::run::Made;
@@ -59,8 +59,8 @@ pub fn label(
             let mut record = record?;
             game_is_open &= record.same_game;
             let position = *record.start();
-            let scored = scorer.score(&position).map_err(|cause| format!("{position}: {cause}"))?;
-            if let Some((mv, score)) = scored {
+            let answer = scorer.score(&position).map_err(|cause| format!("{position}: {cause}"))?;
+            if let Some((mv, score)) = answer {
                 record.push(mv, Some(score))?;
                 record.same_game = std::mem::replace(&mut game_is_open, true);
                 records.push(record);

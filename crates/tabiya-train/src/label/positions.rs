@@ -1,13 +1,12 @@
 //! Gathering the positions to label, without duplicates, and dividing them into shards.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::Display;
-use std::iter;
 use std::ops::Range;
+use std::{fmt, iter};
 
 use tabiya_board::{GameResult, Position};
 use tabiya_pgn::{Epd, EpdError, EpdReadError, EpdReader, Format, Input, InputError};
-use tabiya_pgn::{ReadError, Reader};
+use tabiya_pgn::{ReadError, Reader, SkippedText};
 
 use crate::SettingError;
 use crate::setting::check;
@@ -29,6 +28,28 @@ pub enum SourceError {
     /// The sources hold more than [`Positions::MAX`] different positions.
     #[error("more than {} different positions; label them in several runs", Positions::MAX)]
     TooMany,
+}
+
+/// A part of a text that gave no positions.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Skipped {
+    /// A bad game of PGN.
+    Game(ReadError),
+    /// A bad line of EPD.
+    Line(EpdReadError),
+    /// Text outside any game, such as a title.
+    Text(SkippedText),
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Game(error) => write!(f, "{error}; game skipped"),
+            Self::Line(error) => write!(f, "{error}; line skipped"),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
 }
 
 /// The different positions of some sources, in order, each with its game's result.
@@ -117,7 +138,7 @@ impl Positions {
     pub fn add_text(
         &mut self,
         mut input: Input<'_>,
-        skipped: &mut dyn FnMut(&dyn Display),
+        skipped: &mut dyn FnMut(Skipped),
     ) -> Result<(), SourceError> {
         match input.format() {
             Format::Pgn => self.add_pgn(input.into(), skipped),
@@ -128,12 +149,12 @@ impl Positions {
     fn add_pgn(
         &mut self,
         mut games: Reader<'_>,
-        skipped: &mut dyn FnMut(&dyn Display),
+        skipped: &mut dyn FnMut(Skipped),
     ) -> Result<(), SourceError> {
         loop {
             let game = games.next();
             if let Some(text) = games.skipped_text() {
-                skipped(text);
+                skipped(Skipped::Text(text.clone()));
             }
             match game {
                 Some(Ok(game)) => {
@@ -141,7 +162,7 @@ impl Positions {
                     self.add_game(positions.chain([*game.line.end()]), game.result())?;
                 }
                 Some(Err(error)) if error.is_fatal() => return Err(error.into()),
-                Some(Err(error)) => skipped(&error),
+                Some(Err(error)) => skipped(Skipped::Game(error)),
                 None => return Ok(()),
             }
         }
@@ -150,7 +171,7 @@ impl Positions {
     fn add_epd(
         &mut self,
         lines: EpdReader<'_>,
-        skipped: &mut dyn FnMut(&dyn Display),
+        skipped: &mut dyn FnMut(Skipped),
     ) -> Result<(), SourceError> {
         for line in lines {
             match line {
@@ -158,7 +179,7 @@ impl Positions {
                 Err(error) if matches!(error.kind, EpdError::Input(InputError::Io(_))) => {
                     return Err(error.into());
                 }
-                Err(error) => skipped(&error),
+                Err(error) => skipped(Skipped::Line(error)),
             }
         }
         Ok(())

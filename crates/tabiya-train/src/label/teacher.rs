@@ -64,7 +64,7 @@ pub struct Engine {
 impl Engine {
     /// The program with its default options.
     pub fn new(launch: Launch) -> Self {
-        Self { launch, options: Vec::new(), timeout: Duration::from_secs(60) }
+        Self { launch, options: Vec::new(), timeout: Duration::from_mins(1) }
     }
 
     fn start(&self) -> Result<Client, ClientError> {

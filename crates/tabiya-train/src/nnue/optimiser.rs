@@ -133,7 +133,7 @@ impl Update<'_> {
         let (mean_rate, square_gain) = (rate * unbias(MEAN_DECAY), unbias(SQUARE_DECAY));
         let share = (positions as f32).recip();
 
-        let mut shared = [Row::default(); END_OF_FACTORS - FIRST_FACTOR];
+        let mut shared = vec![Row::default(); END_OF_FACTORS - FIRST_FACTOR];
         for row in 0..if factorise { END_OF_FACTORS } else { FIRST_FACTOR } {
             let mut sum = Row::default();
             let mut kept = 1.0 - rate * weight_decay;

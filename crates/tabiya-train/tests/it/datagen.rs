@@ -1,0 +1,99 @@
+use std::fs;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::Path;
+
+use tabiya_board::{Game, GameResult};
+use tabiya_hce::{Group, Weights};
+use tabiya_train::datagen::{Settings, generate};
+use tabiya_train::{Player, Progress, Run, RunError};
+use tempfile::tempdir;
+
+use crate::support::records;
+
+fn tiny(games: u32) -> Settings {
+    let mut settings = Settings::new(50);
+    settings.games = games;
+    settings
+}
+
+fn play(settings: &Settings, folder: &Path, shards: Range<u64>) -> Result<Progress, RunError> {
+    generate(settings, &Player::hce(Weights::default()), &Run::new(folder, shards), &|_| {})
+}
+
+#[test]
+fn a_shard_is_the_same_on_any_thread_and_in_any_order() {
+    let (whole, pieces) = (tempdir().unwrap(), tempdir().unwrap());
+    let mut run = Run::new(whole.path(), 0..3);
+    run.threads = NonZeroUsize::new(3).unwrap();
+    generate(&tiny(2), &Player::hce(Weights::default()), &run, &|_| {}).unwrap();
+
+    play(&tiny(2), pieces.path(), 1..2).unwrap();
+    let rest = play(&tiny(2), pieces.path(), 0..3).unwrap();
+    assert_eq!((rest.skipped, rest.written), (1, 2));
+    for number in 0..3 {
+        let other = Run::new(pieces.path(), 0..3).path(number);
+        assert_eq!(fs::read(run.path(number)).unwrap(), fs::read(other).unwrap());
+    }
+    assert_eq!(fs::read_dir(whole.path()).unwrap().count(), 3);
+
+    let mut starts: Vec<_> =
+        records(whole.path()).iter().map(|game| game.start().key().0).collect();
+    starts.sort_unstable();
+    starts.dedup();
+    assert_eq!(starts.len(), 6);
+}
+
+#[test]
+fn results_follow_the_rules_or_the_scores() {
+    let folder = tempdir().unwrap();
+    let mut settings = tiny(12);
+    (settings.play_out_percent, settings.chess960_percent) = (50, 50);
+    play(&settings, folder.path(), 0..1).unwrap();
+
+    let games = records(folder.path());
+    for record in &games {
+        assert_eq!(record.scored(), record.plies().len());
+        let mut game = Game::from(*record.start());
+        for &(mv, _) in record.plies() {
+            assert_eq!(game.ending(), None);
+            game.play(mv).unwrap();
+        }
+        assert_eq!(game.ending().is_none(), record.adjudicated);
+        if let Some(ending) = game.ending() {
+            assert_eq!(record.result, Some(ending.result()));
+        } else if let Some(winner) = record.result.and_then(GameResult::winner) {
+            let last = record.labelled().last().unwrap();
+            let sign = if last.position.side_to_move() == winner { 1 } else { -1 };
+            assert!(sign * last.score.raw() >= settings.win_score);
+        }
+    }
+    assert!(games.iter().any(|game| game.adjudicated));
+    assert!(games.iter().any(|game| !game.adjudicated));
+}
+
+#[test]
+fn a_folder_of_other_settings_or_with_damage_is_refused_and_left_alone() {
+    let folder = tempdir().unwrap();
+    play(&tiny(1), folder.path(), 0..1).unwrap();
+    let message = play(&tiny(2), folder.path(), 5..6).unwrap_err().to_string();
+    assert!(message.contains("00000000.shard was made with games 1, not 2"), "{message}");
+
+    let run = Run::new(folder.path(), 0..2);
+    let other = Player::hce(Weights::default().without(Group::KingSafety));
+    let message = generate(&tiny(1), &other, &run, &|_| {}).unwrap_err().to_string();
+    assert!(message.contains("was made with evaluator hce"), "{message}");
+
+    let mut bytes = fs::read(run.path(0)).unwrap();
+    bytes.pop();
+    fs::write(run.path(0), &bytes).unwrap();
+    assert!(matches!(play(&tiny(1), folder.path(), 0..2), Err(RunError::Shard(_))));
+    assert_eq!(fs::read(run.path(0)).unwrap(), bytes);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_setting_out_of_range_is_named() {
+    let message = play(&tiny(0), tempdir().unwrap().path(), 0..1).unwrap_err().to_string();
+    assert_eq!(message, "games is 0, but must be from 1 to 20000");
+}

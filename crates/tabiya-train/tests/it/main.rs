@@ -1,0 +1,9 @@
+//! Tests of the crate through its public interface.
+
+mod data;
+mod datagen;
+mod hce;
+mod label;
+mod nnue;
+mod shard;
+mod support;

@@ -98,7 +98,7 @@ pub(super) struct EvaluatorArgs {
     #[arg(long, value_name = "KIND")]
     eval: Option<Kind>,
     /// The network's file
-    #[arg(long, value_name = "FILE", conflicts_with = "weights")]
+    #[arg(long, value_name = "FILE", conflicts_with = "weights", required_if_eq("eval", "nnue"))]
     net: Option<PathBuf>,
     /// A file of weights for the hand-crafted evaluation
     #[arg(long, value_name = "FILE")]
@@ -117,8 +117,6 @@ impl EvaluatorArgs {
     pub(super) fn player(&self) -> anyhow::Result<Player> {
         Ok(match (self.eval, &self.net, &self.weights) {
             (Some(Kind::Hce), Some(_), _) => bail!("--net does not go with --eval hce"),
-            (Some(Kind::Nnue), _, Some(_)) => bail!("--weights does not go with --eval nnue"),
-            (Some(Kind::Nnue), None, _) => bail!("--eval nnue needs --net"),
             (_, Some(net), _) => Player::nnue(Arc::new(Network::load(net)?)),
             (_, None, Some(weights)) => Player::hce(Weights::load(weights)?),
             (_, None, None) => Player::hce(Weights::default()),

@@ -1,0 +1,105 @@
+//! `tabiya datagen`, `label`, `data` and `train`, each on what the others make.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::{TempDir, tempdir};
+
+/// Runs `tabiya` in `folder`, checks its exit status, and returns all that it printed.
+fn tabiya(folder: &Path, arguments: &str, status: i32) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    let output = command.args(arguments.split(' ')).current_dir(folder).output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{arguments}: {text}");
+    text
+}
+
+const DATAGEN: &str = "datagen --out games --nodes 50 --games 2 --shards 2";
+
+fn with_games() -> TempDir {
+    let folder = tempdir().unwrap();
+    assert!(tabiya(folder.path(), DATAGEN, 0).starts_with("games: 2 shards written"));
+    folder
+}
+
+fn count(folder: &Path, data: &str, name: &str) -> u64 {
+    let json = tabiya(folder, &format!("data stats {data} --json"), 0);
+    serde_json::from_str::<Value>(&json).unwrap()[name].as_u64().unwrap()
+}
+
+#[test]
+fn datagen_resumes_and_keeps_to_its_settings() {
+    let folder = with_games();
+    let run = |more: &str, status| tabiya(folder.path(), &format!("{DATAGEN} {more}"), status);
+    assert!(run("--first 1", 0).ends_with("1 already there\n"));
+    assert!(run("--seed 9", 1).contains("was made with seed 0, not 9"));
+    assert!(run("--threads 0", 2).contains("--threads"));
+    assert_eq!(count(folder.path(), "games", "games"), 6);
+}
+
+#[test]
+fn data_exports_calibrates_and_names_damage() {
+    let folder = with_games();
+    let here = folder.path();
+    tabiya(here, "data export games --out bullet.bin", 0);
+    let size = fs::metadata(here.join("bullet.bin")).unwrap().len();
+    assert_eq!(size, 32 * count(here, "games", "trainable"));
+    assert!(tabiya(here, "data export games --out bullet.bin", 1).contains("exists already"));
+    assert!(tabiya(here, "data calibrate games", 0).starts_with("ChancesModel { midpoint: ["));
+
+    assert_eq!(tabiya(here, "data verify games", 0), "2 shards sound, 0 bad\n");
+    let path = here.join("games/00000000.shard");
+    fs::write(&path, &fs::read(&path).unwrap()[..400]).unwrap();
+    let report = tabiya(here, "data verify games", 1);
+    assert!(report.ends_with("00000000.shard: the shard is cut short\n1 shards sound, 1 bad\n"));
+    tabiya(here, "data export games --out partial.bin", 1);
+    assert!(!here.join("partial.bin").exists());
+}
+
+#[test]
+fn a_trained_network_can_be_adjusted_and_can_play() {
+    let folder = with_games();
+    let here = folder.path();
+    let train = "train nnue games --out run --width 32 --epochs 2";
+    assert!(tabiya(here, train, 0).ends_with("network.nnue\n"));
+    assert!(tabiya(here, train, 0).contains("resuming after epoch 2 of 2"));
+    tabiya(here, "train nnue games --out next --epochs 1 --start-from run/checkpoint.bin", 0);
+
+    let adjust = "data network next/network.nnue --result-share 0.5 --scale 300 --out";
+    let described = tabiya(here, &format!("{adjust} new.nnue"), 0);
+    assert!(described.contains("768 -> 32") && described.contains("result share 0.5, scale 300"));
+    assert!(tabiya(here, &format!("{adjust} run/loss.svg"), 1).contains("is not a network"));
+
+    tabiya(here, "datagen --out more --nodes 50 --games 1 --shards 1 --net new.nnue", 0);
+    assert!(tabiya(here, "data stats more", 0).contains("evaluator nnue"));
+}
+
+#[test]
+fn tuned_weights_load_and_replace_no_other_file() {
+    let folder = with_games();
+    let here = folder.path();
+    tabiya(here, "train hce games --out tuned.txt --epochs 3", 0);
+    assert!(tabiya(here, &format!("{DATAGEN} --weights tuned.txt"), 1).contains("evaluator hce"));
+
+    fs::write(here.join("notes.txt"), "mine").unwrap();
+    assert!(tabiya(here, "train hce games --out notes.txt", 1).contains("not a weights file"));
+    assert_eq!(fs::read_to_string(here.join("notes.txt")).unwrap(), "mine");
+}
+
+#[test]
+fn label_reports_a_bad_game_and_scores_the_rest() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("a.pgn"), "1. e4 Ke7 1-0\n\n1. d4 d5 0-1\n").unwrap();
+    fs::write(here.join("b.epd"), "4k3/8/8/8/8/8/P7/4K3 w - - c9 \"1-0\";\n").unwrap();
+    let report = tabiya(here, "label a.pgn b.epd --out first --depth 2", 1);
+    assert!(report.contains("error: a.pgn, game 1, line 1"), "{report}");
+    let counts = ["positions", "white_wins", "black_wins"].map(|name| count(here, "first", name));
+    assert_eq!(counts, [4, 1, 1]);
+
+    let report = tabiya(here, "label first first --out second --nodes 100", 0);
+    assert!(report.contains("4 positions in 1 shards, 4 duplicates"), "{report}");
+    assert!(tabiya(here, "label b.epd --out third --engine ./absent", 1).contains("absent"));
+}

@@ -4,6 +4,7 @@ mod book;
 mod data;
 mod datagen;
 mod eval;
+mod label;
 mod matches;
 mod train;
 
@@ -16,9 +17,11 @@ pub(crate) enum Command {
     /// Build an opening book, or show its moves
     Book(book::Args),
     /// Play UCI engines against each other and rate them
-    Match(matches::Args),
+    Match(Box<matches::Args>),
     /// Play seeded self-play games into shards
     Datagen(datagen::Args),
+    /// Score positions by search, into shards
+    Label(label::Args),
     /// Inspect, verify and export shards
     Data(data::Args),
     /// Train an evaluation on shards
@@ -32,6 +35,7 @@ impl Command {
             Self::Book(args) => book::run(args),
             Self::Match(args) => matches::run(args),
             Self::Datagen(args) => datagen::run(args),
+            Self::Label(args) => label::run(args),
             Self::Data(args) => data::run(args),
             Self::Train(args) => train::run(args),
         }

@@ -14,7 +14,7 @@ fn main() {
 
 fn random_games(with_commands: bool) -> Vec<u8> {
     let mut text = Vec::new();
-    for seed in 0..1000_u64 {
+    for seed in 0..200_u64 {
         let mut game = GameRecord::default();
         for _ in 0..120 {
             let random = (game.line.end().key().0 ^ seed).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;

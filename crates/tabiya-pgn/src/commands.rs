@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::spelling::is_blank;
+
 /// How a position stands, from White's view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Advantage {
@@ -68,47 +70,72 @@ impl fmt::Display for ClockText {
     }
 }
 
-pub(crate) enum Command {
-    Eval(Eval),
-    Clock(Duration),
+/// Reads the `[%eval]` that `text` starts with, and returns it with its length in bytes. One that is
+/// not understood in full is left to stay text.
+#[inline(always)]
+pub(crate) fn eval(text: &str) -> Option<(Eval, usize)> {
+    let mut scanner = Scanner::open(text, "[%eval")?;
+    Some((scanner.eval()?, scanner.close()?))
 }
 
-/// Reads the command that `text` starts with, and returns it with its length in bytes. Any other
-/// command, or one that is not understood in full, is left to stay text.
-#[inline]
-pub(crate) fn parse(text: &str) -> Option<(Command, usize)> {
-    let mut scanner = Scanner(text.as_bytes());
-    let command = if scanner.eat(b"[%eval") {
-        scanner.skip_spaces();
-        Command::Eval(scanner.eval()?)
-    } else if scanner.eat(b"[%clk") {
-        scanner.skip_spaces();
-        Command::Clock(scanner.clock()?)
-    } else {
-        return None;
-    };
-    scanner.skip_spaces();
-    scanner.eat(b"]").then(|| (command, text.len() - scanner.0.len()))
+/// The same for `[%clk]`.
+#[inline(always)]
+pub(crate) fn clock(text: &str) -> Option<(Duration, usize)> {
+    let mut scanner = Scanner::open(text, "[%clk")?;
+    Some((scanner.clock()?, scanner.close()?))
 }
 
-struct Scanner<'a>(&'a [u8]);
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
 
-impl Scanner<'_> {
-    #[inline]
-    fn eat<const N: usize>(&mut self, prefix: &[u8; N]) -> bool {
-        self.0.strip_prefix(prefix).map(|rest| self.0 = rest).is_some()
+impl<'a> Scanner<'a> {
+    #[inline(always)]
+    fn open(text: &'a str, opening: &str) -> Option<Self> {
+        let mut scanner = Self { text, at: 0 };
+        scanner.eat(opening).then_some(())?;
+        scanner.skip_spaces();
+        Some(scanner)
     }
 
+    #[inline(always)]
+    fn close(mut self) -> Option<usize> {
+        self.skip_spaces();
+        self.eat("]").then_some(self.at)
+    }
+
+    #[inline(always)]
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, prefix: &str) -> bool {
+        let is_next =
+            self.text.as_bytes().get(self.at..self.at + prefix.len()) == Some(prefix.as_bytes());
+        if is_next {
+            self.at += prefix.len();
+        }
+        is_next
+    }
+
+    #[inline(always)]
     fn skip_spaces(&mut self) {
-        self.0 = self.0.trim_ascii_start();
+        self.eat(" ");
+        if !matches!(self.peek(), Some(b'!'..=b'~')) {
+            self.at = self.text.len() - self.text[self.at..].trim_start_matches(is_blank).len();
+        }
     }
 
+    #[inline(always)]
     fn digit(&mut self) -> Option<u64> {
-        let [digit @ b'0'..=b'9', rest @ ..] = self.0 else { return None };
-        self.0 = rest;
+        let digit = self.peek().filter(u8::is_ascii_digit)?;
+        self.at += 1;
         Some(u64::from(digit - b'0'))
     }
 
+    #[inline(always)]
     fn number(&mut self) -> Option<u64> {
         let mut number = self.digit()?;
         while let Some(digit) = self.digit() {
@@ -118,6 +145,7 @@ impl Scanner<'_> {
     }
 
     /// The digits after a decimal point, in units of which `one` make a whole.
+    #[inline(always)]
     fn fraction(&mut self, mut one: u64) -> u64 {
         let mut fraction = 0;
         while let Some(digit) = self.digit() {
@@ -127,9 +155,10 @@ impl Scanner<'_> {
         fraction
     }
 
+    #[inline(always)]
     fn eval(&mut self) -> Option<Eval> {
-        let is_mate = self.eat(b"#");
-        let is_negative = !self.eat(b"+") && self.eat(b"-");
+        let is_mate = self.eat("#");
+        let is_negative = !self.eat("+") && self.eat("-");
         let signed = |size: u64| {
             let size = i64::try_from(size).ok()?;
             i32::try_from(if is_negative { -size } else { size }).ok()
@@ -137,27 +166,28 @@ impl Scanner<'_> {
         let whole = self.number()?;
         let mut eval = if is_mate {
             Eval::mate(signed(whole)?)
-        } else if self.0.starts_with(b",") {
+        } else if self.peek() == Some(b',') {
             // In `25,18` ChessBase means centipawns and other programs mean pawns.
             return None;
         } else {
-            let hundredths = if self.eat(b".") { (self.fraction(1000) + 5) / 10 } else { 0 };
+            let hundredths = if self.eat(".") { (self.fraction(1000) + 5) / 10 } else { 0 };
             Eval::centipawns(signed(whole.checked_mul(100)?.checked_add(hundredths)?)?)
         };
-        if self.eat(b",") {
+        if self.eat(",") {
             self.skip_spaces();
             eval.depth = Some(self.number()?.try_into().ok()?);
         }
         Some(eval)
     }
 
+    #[inline(always)]
     fn clock(&mut self) -> Option<Duration> {
         let mut seconds = self.number()?;
         for _ in 0..2 {
-            self.eat(b":").then_some(())?;
+            self.eat(":").then_some(())?;
             seconds = seconds.checked_mul(60)?.checked_add(self.number()?)?;
         }
-        let nanoseconds = if self.eat(b".") { self.fraction(1_000_000_000) } else { 0 };
+        let nanoseconds = if self.eat(".") { self.fraction(1_000_000_000) } else { 0 };
         Some(Duration::new(seconds, nanoseconds as u32))
     }
 }

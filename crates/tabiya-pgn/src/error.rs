@@ -52,7 +52,7 @@ pub enum ReadErrorKind {
     TwoStarts,
     /// A game without tags does not begin with the first move.
     #[error("these moves start at move {0}, with no FEN tag to give the position")]
-    NoStart(u32),
+    NoStart(String),
     /// A move is malformed, illegal or ambiguous.
     #[error("at move {number}, {cause}")]
     Move {

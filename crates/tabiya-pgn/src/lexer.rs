@@ -11,12 +11,15 @@ use crate::spelling::{self, is_blank};
 use crate::tags::{ROSTER, is_name_character};
 use crate::{Input, ReadErrorKind};
 
+/// One byte, so that it travels in a register. The text is the lexer's to give.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Token {
     /// A tag pair, which stays unread until [`Lexer::tag`] is called.
     Tag,
-    /// A move number.
-    Number(u32),
+    /// The move number 1, which may start a game.
+    One,
+    /// Any later move number.
+    Number,
     /// A move, a glyph or anything else that has no token of its own.
     Word,
     /// `$` and its digits.
@@ -235,16 +238,17 @@ impl<'a> Lexer<'a> {
             number = number.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
             self.at += 1;
         }
+        let token = if number == 1 { Token::One } else { Token::Number };
         if number > 0 && self.byte(self.at) == b'.' {
             while self.byte(self.at) == b'.' {
                 self.at += 1;
             }
-            return Token::Number(number);
+            return token;
         }
         // What is left is castling with zeros, a result, or a number without its dot.
         let next = self.input.text[self.at..].chars().next().unwrap_or(' ');
         let is_number = is_blank(next) || next.is_ascii_alphabetic() || "…{(;".contains(next);
-        if number > 0 && is_number { Token::Number(number) } else { self.word_or_marker() }
+        if number > 0 && is_number { token } else { self.word_or_marker() }
     }
 
     fn word_or_marker(&mut self) -> Token {
@@ -347,20 +351,33 @@ impl<'a> Lexer<'a> {
 /// Whether `text` is meant as a tag, well formed or not.
 fn starts_tag(text: &str) -> bool {
     tag_name(text).is_some_and(|(name, rest)| {
-        rest.starts_with(['"', '“', '\''])
+        rest.starts_with('"')
+            || rest.starts_with(['“', '\''])
             || name == "FEN"
             || ROSTER.iter().any(|&(known, _)| known == name)
     })
 }
 
+#[inline(always)]
 fn skip_spaces(text: &str) -> &str {
-    text.trim_start_matches(|c| c != '\n' && is_blank(c))
+    match text.as_bytes() {
+        [b'!'..=b'~', ..] => text,
+        [b' ', b'!'..=b'~', ..] => &text[1..],
+        _ => text.trim_start_matches(|c| c != '\n' && is_blank(c)),
+    }
 }
 
 /// Splits `[Name "value"]` into the name and everything from the quote on.
+#[inline(always)]
 fn tag_name(text: &str) -> Option<(&str, &str)> {
     let text = skip_spaces(text.strip_prefix('[')?);
-    let (name, rest) = text.split_at(text.find(|c| !is_name_character(c))?);
+    // Names are nearly always ASCII letters, which need no decoding.
+    let letters = text.bytes().position(|byte| !byte.is_ascii_alphabetic())?;
+    let others = match text.as_bytes()[letters] {
+        b' ' => 0,
+        _ => text[letters..].find(|c| !is_name_character(c))?,
+    };
+    let (name, rest) = text.split_at(letters + others);
     (!name.is_empty()).then(|| (name, skip_spaces(rest)))
 }
 

@@ -1,5 +1,7 @@
 //! Sequences of legal moves, and the variations that branch from them.
 
+use std::iter;
+
 use tabiya_board::{IllegalMove, Move, Position};
 use thiserror::Error;
 
@@ -27,6 +29,15 @@ impl Ply {
     /// Lines that could have been played instead of this move.
     pub fn variations(&self) -> &[Variation] {
         &self.variations
+    }
+
+    /// The position after this move, given the one before it in its line.
+    pub(crate) fn play(&self, before: &Position) -> Position {
+        match self.mv {
+            Some(mv) => before.play_unchecked(mv),
+            // A null move is only ever stored where passing is allowed.
+            None => before.pass().unwrap_or(*before),
+        }
     }
 }
 
@@ -96,11 +107,7 @@ impl Line {
         let mut position = self.start;
         self.plies.iter().map(move |ply| {
             let before = position;
-            position = match ply.mv {
-                Some(mv) => before.play_unchecked(mv),
-                // A null move is only ever stored where passing is allowed.
-                None => before.pass().unwrap_or(before),
-            };
+            position = ply.play(&before);
             (before, ply)
         })
     }
@@ -157,7 +164,12 @@ impl Line {
     #[inline(always)]
     fn record(&mut self, mv: Option<Move>) -> &mut Notes {
         let index = self.plies.len();
-        self.plies.push(Ply { mv, notes: Notes::default(), variations: Vec::new() });
+        // Built where it will lie: copying a ply just built on the stack stalls the processor.
+        self.plies.extend(iter::once_with(|| Ply {
+            mv,
+            notes: Notes::default(),
+            variations: Vec::new(),
+        }));
         &mut self.plies[index].notes
     }
 }

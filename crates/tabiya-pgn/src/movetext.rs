@@ -11,15 +11,23 @@ use crate::spelling::{self, Action, MoveNumber};
 use crate::{Comment, Line, Nag, ReadErrorKind, Variation};
 
 /// Room for the main line of most games.
-const TYPICAL_PLIES: usize = 128;
+const TYPICAL_PLIES: usize = 256;
 
 /// No legal move with all its glyphs is longer than this, in bytes.
 const MAX_WORD: usize = 40;
 
+/// The position before the move at `index`, where a line last branched. Most moves have no
+/// variation, so replaying from here is cheaper than keeping the position before each.
+#[derive(Clone, Copy)]
+struct Branch {
+    index: usize,
+    position: Position,
+}
+
 /// A line that waits for one of its variations to close.
 struct Parent {
     line: Line,
-    before_last: Position,
+    branch: Branch,
     /// The line of the file where the variation opens.
     opened_at: u64,
 }
@@ -27,8 +35,7 @@ struct Parent {
 pub(crate) struct Movetext {
     /// The line being read.
     line: Line,
-    /// The position before its last move, where a variation would start.
-    before_last: Position,
+    branch: Branch,
     parents: Vec<Parent>,
     /// Glyphs that come before a line's first move, as ChessBase's "better is" does.
     early_nags: Vec<Nag>,
@@ -41,7 +48,8 @@ impl Movetext {
         let mut line = Line::new(start);
         line.intro = intro;
         line.plies.reserve_exact(TYPICAL_PLIES);
-        Self { line, before_last: start, parents: Vec::new(), early_nags: Vec::new(), size: 0 }
+        let branch = Branch { index: 0, position: start };
+        Self { line, branch, parents: Vec::new(), early_nags: Vec::new(), size: 0 }
     }
 
     /// The number of open variations.
@@ -50,6 +58,7 @@ impl Movetext {
     }
 
     /// Reads from `token` to the end of the game, and returns the result that is written there.
+    #[inline(always)]
     pub(crate) fn read(
         &mut self,
         lexer: &mut Lexer<'_>,
@@ -58,11 +67,11 @@ impl Movetext {
         loop {
             let step = match token {
                 Token::Word => self.word(lexer.text()),
-                Token::Number(1) if self.is_next_game(lexer) => {
+                Token::One if self.is_next_game(lexer) => {
                     lexer.unread();
                     break;
                 }
-                Token::Number(_) => Ok(()),
+                Token::One | Token::Number => Ok(()),
                 Token::Comment | Token::Remark => {
                     self.comment(lexer.comment_text(), token == Token::Comment);
                     Ok(())
@@ -97,6 +106,7 @@ impl Movetext {
         for nag in self.early_nags {
             self.line.intro.push(&nag.to_string());
         }
+        self.line.plies.shrink_to_fit();
         self.line
     }
 
@@ -112,13 +122,11 @@ impl Movetext {
     fn word(&mut self, text: &str) -> Result<(), Box<ReadErrorKind>> {
         let is_plain =
             matches!(text.as_bytes(), [.., b'1'..=b'8' | b'O'] | [.., b'1'..=b'8', b'+']);
-        match is_plain.then(|| self.line.end().parse_san(text)) {
-            Some(Ok(mv)) => {
-                self.before_last = *self.line.end();
-                self.line.push_legal(mv);
-                self.moved()
-            }
-            _ => self.rare_word(text),
+        if is_plain && let Ok(mv) = self.line.end().parse_san(text) {
+            self.line.push_legal(mv);
+            self.moved()
+        } else {
+            self.rare_word(text)
         }
     }
 
@@ -140,7 +148,6 @@ impl Movetext {
                 Action::Play(mv) => self.line.push_legal(mv),
                 Action::Pass => _ = self.line.push_null().ok_or(ReadErrorKind::NullMoveInCheck)?,
             }
-            self.before_last = before;
             self.moved()?;
         }
         self.nags().extend(word.nags);
@@ -183,9 +190,14 @@ impl Movetext {
 
     fn open(&mut self, opened_at: u64) -> Result<(), Box<ReadErrorKind>> {
         let has_move = !self.line.plies.is_empty();
+        let last = self.line.plies.len().saturating_sub(1);
+        let skipped = &self.line.plies[self.branch.index..last];
+        let position =
+            skipped.iter().fold(self.branch.position, |position, ply| ply.play(&position));
+        self.branch = Branch { index: 0, position };
         // Opened before any check, so that skipping a bad game counts its parentheses rightly.
-        let line = mem::replace(&mut self.line, Line::new(self.before_last));
-        self.parents.push(Parent { line, before_last: self.before_last, opened_at });
+        let line = mem::replace(&mut self.line, Line::new(position));
+        self.parents.push(Parent { line, branch: Branch { index: last, position }, opened_at });
         if !has_move {
             Err(ReadErrorKind::VariationWithoutMove.into())
         } else if self.parents.len() > MAX_NESTING {
@@ -198,7 +210,7 @@ impl Movetext {
     fn close(&mut self) -> Result<(), Box<ReadErrorKind>> {
         let parent = self.parents.pop().ok_or_else(|| ReadErrorKind::Unexpected(")".into()))?;
         let mut line = mem::replace(&mut self.line, parent.line);
-        self.before_last = parent.before_last;
+        self.branch = parent.branch;
         if let Some(ply) = self.line.plies.last_mut() {
             // Glyphs alone in parentheses, like `(=)` or `(!)`, belong to the move before.
             ply.notes.nags.append(&mut self.early_nags);

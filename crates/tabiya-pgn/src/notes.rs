@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::time::Duration;
 
-use crate::commands::{self, Command, Eval};
+use crate::commands::{self, Eval};
 use crate::spelling::is_blank;
 
 /// A numeric annotation glyph, written `$1`.
@@ -100,27 +100,17 @@ pub struct Notes {
 
 impl Notes {
     /// Takes in the inside of a `{}` comment. A repeated command stays text.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn absorb(&mut self, text: &str) {
         // The text between `copied` and `at` is prose that waits to be added.
         let (mut copied, mut at) = (0, 0);
         let mut has_prose = false;
         while let Some(&byte) = text.as_bytes().get(at) {
-            let command = if byte == b'[' { commands::parse(&text[at..]) } else { None };
-            let length = match command {
-                Some((Command::Eval(eval), length)) if self.eval.is_none() => {
-                    self.eval = Some(eval);
-                    length
-                }
-                Some((Command::Clock(clock), length)) if self.clock.is_none() => {
-                    self.clock = Some(clock);
-                    length
-                }
-                _ => {
-                    has_prose |= byte != b' ';
-                    at += 1;
-                    continue;
-                }
+            let command = if byte == b'[' { self.take_command(&text[at..]) } else { None };
+            let Some(length) = command else {
+                has_prose |= byte != b' ';
+                at += 1;
+                continue;
             };
             if has_prose {
                 self.comment.push(&text[copied..at]);
@@ -130,6 +120,22 @@ impl Notes {
         }
         if has_prose {
             self.comment.push(&text[copied..]);
+        }
+    }
+
+    /// Keeps the command that `text` starts with, if it is the first of its kind, and returns its
+    /// length.
+    #[inline(always)]
+    fn take_command(&mut self, text: &str) -> Option<usize> {
+        if self.eval.is_none()
+            && let Some((eval, length)) = commands::eval(text)
+        {
+            self.eval = Some(eval);
+            Some(length)
+        } else {
+            let (clock, length) = commands::clock(text).filter(|_| self.clock.is_none())?;
+            self.clock = Some(clock);
+            Some(length)
         }
     }
 }

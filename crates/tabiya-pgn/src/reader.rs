@@ -6,6 +6,7 @@ use std::iter::FusedIterator;
 use std::path::Path;
 
 use tabiya_board::GameResult;
+use tabiya_board::cpu::{Cpu, Isa, Task};
 
 use crate::error::{Fault, excerpt};
 use crate::lexer::{Lexer, Token};
@@ -53,6 +54,7 @@ enum Progress {
 #[derive(Debug)]
 pub struct Reader<'a> {
     lexer: Lexer<'a>,
+    isa: Isa,
     progress: Progress,
     games: u64,
     game_line: u64,
@@ -77,6 +79,7 @@ impl<'a> From<Input<'a>> for Reader<'a> {
     fn from(input: Input<'a>) -> Self {
         Self {
             lexer: Lexer::new(input),
+            isa: Isa::detect(),
             progress: Progress::BetweenGames,
             games: 0,
             game_line: 0,
@@ -131,17 +134,19 @@ impl<'a> Reader<'a> {
             self.lexer.unread();
             Fault::at(start_line, kind)
         })?;
-        if let Token::Number(number @ 2..) = token
-            && tags.is_empty()
-        {
+        if token == Token::Number && tags.is_empty() {
+            let number = excerpt(self.lexer.text().trim_end_matches('.'));
             self.progress = Progress::InMoves { depth: 0 };
             return Err(Fault::at(self.lexer.line, ReadErrorKind::NoStart(number)));
         }
 
         let mut movetext = Movetext::new(start, intro);
-        let marker = movetext.read(&mut self.lexer, token).inspect_err(|_| {
-            self.progress = Progress::InMoves { depth: movetext.depth() };
-        })?;
+        let marker = self
+            .isa
+            .dispatch(ReadMoves(&mut movetext, &mut self.lexer, token))
+            .inspect_err(|_| {
+                self.progress = Progress::InMoves { depth: movetext.depth() };
+            })?;
         self.progress = Progress::BetweenGames;
         let mut record = GameRecord { tags, line: movetext.finish() };
         if let Some(marker) = marker {
@@ -163,7 +168,7 @@ impl<'a> Reader<'a> {
                 }
                 token => token?,
             };
-            if token == Token::Number(1) {
+            if token == Token::One {
                 self.lexer.look_ahead()?;
             }
             match token {
@@ -179,8 +184,8 @@ impl<'a> Reader<'a> {
                         intro = Comment::default();
                     }
                 }
-                Token::Number(_) | Token::Word
-                    if resembles_moves(self.lexer.ahead(), token == Token::Number(1)) =>
+                Token::One | Token::Number | Token::Word
+                    if resembles_moves(self.lexer.ahead(), token == Token::One) =>
                 {
                     if !intro.is_empty() {
                         self.skipped = before_intro;
@@ -284,10 +289,10 @@ impl<'a> Reader<'a> {
                     self.lexer.skip_text();
                     continue;
                 }
-                (Progress::InTags, Token::Number(_) | Token::Word) => {
+                (Progress::InTags, Token::One | Token::Number | Token::Word) => {
                     Progress::InMoves { depth: 0 }
                 }
-                (Progress::InMoves { depth: 0 }, Token::Number(1))
+                (Progress::InMoves { depth: 0 }, Token::One)
                     if self.first_tag.is_empty() && self.lexer.starts_line() =>
                 {
                     self.lexer.unread();
@@ -329,6 +334,21 @@ impl Iterator for Reader<'_> {
 }
 
 impl FusedIterator for Reader<'_> {}
+
+/// The loop over a game's moves, compiled for each instruction set.
+struct ReadMoves<'a, 'input>(&'a mut Movetext, &'a mut Lexer<'input>, Token);
+
+impl Task for ReadMoves<'_, '_> {
+    type Output = Result<Option<GameResult>, Box<Fault>>;
+
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output {
+        let Self(movetext, lexer, first) = self;
+        cpu.run(
+            #[inline(always)]
+            || movetext.read(lexer, first),
+        )
+    }
+}
 
 /// Tells moves without tags from prose like `1. Round` or `e4 openings`, by the first two words
 /// that are not numbers.

@@ -9,7 +9,7 @@ use crate::Nag;
 /// Whether `c` separates words. Byte-order marks do, since joined files have them in the middle.
 #[inline]
 pub(crate) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c.is_control() || c == '\u{feff}'
+    c <= ' ' || c > '~' && (c.is_whitespace() || c.is_control() || c == '\u{feff}')
 }
 
 const DASHES: [char; 5] = ['\u{2010}', '\u{2011}', '–', '—', '−'];

@@ -115,7 +115,9 @@ impl Page {
         let text = &notes.comment;
         // Text that looks like a command would be read back as one from between braces.
         let needs_remark = text.contains('}')
-            || text.match_indices("[%").any(|(at, _)| commands::parse(&text[at..]).is_some());
+            || text.match_indices("[%").any(|(at, _)| {
+                commands::eval(&text[at..]).is_some() || commands::clock(&text[at..]).is_some()
+            });
         let has_braces =
             notes.eval.is_some() || notes.clock.is_some() || !text.is_empty() && !needs_remark;
         if has_braces {

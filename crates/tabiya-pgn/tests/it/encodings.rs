@@ -70,6 +70,8 @@ fn missing_blank_lines_and_line_breaks_change_nothing() {
     assert_eq!(games(club().replace("\n\n", "\n")), games(club()));
     assert_eq!(games(club().replace('\n', " ")), games(club()));
     assert_eq!(games(club().replace('\n', "\u{a0}\n")), games(club()));
+    let [spaced, plain] = [club().replace(' ', "\u{a0}"), club()].map(games);
+    assert!(spaced.iter().map(|game| &game.line).eq(plain.iter().map(|game| &game.line)));
 }
 
 #[test]

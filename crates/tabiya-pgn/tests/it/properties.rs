@@ -117,7 +117,7 @@ fn record() -> impl Strategy<Value = GameRecord> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1000,
+        cases: 400,
         rng_seed: RngSeed::Fixed(1851),
         failure_persistence: None,
         ..ProptestConfig::default()

@@ -45,6 +45,8 @@ pub struct Input<'a> {
     stream: Stream<'a>,
     /// Bytes that do not make a whole line yet.
     partial: Vec<u8>,
+    /// Grows only while reads fill it, so that short texts and slow pipes clear little memory.
+    read_size: usize,
     /// Whole lines, each ending in `\n`.
     pub(crate) text: String,
     /// An error met while looking ahead, kept for the reader to report.
@@ -77,6 +79,7 @@ impl<'a> Input<'a> {
         Self {
             stream,
             partial: Vec::new(),
+            read_size: 1024,
             text: String::new(),
             deferred,
             after_carriage_return: false,
@@ -138,9 +141,7 @@ impl<'a> Input<'a> {
 
     fn read_chunk(&mut self) -> io::Result<()> {
         let filled = self.partial.len();
-        // Short texts are common, and should not pay for clearing a whole chunk.
-        let room = self.partial.capacity().clamp(1024, CHUNK);
-        self.partial.resize(filled + room, 0);
+        self.partial.resize(filled + self.read_size, 0);
         let count = loop {
             match self.stream.read(&mut self.partial[filled..]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -153,8 +154,8 @@ impl<'a> Input<'a> {
             if filled > 0 {
                 self.partial.push(b'\n');
             }
-        } else if count == room && room < CHUNK {
-            self.partial.reserve(room);
+        } else if count == self.read_size {
+            self.read_size = CHUNK.min(2 * count);
         }
         Ok(())
     }

@@ -1,0 +1,127 @@
+//! `tabiya analyse`: reviews games.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use clap::value_parser;
+use tabiya_analysis::{Analyst, Review};
+use tabiya_board::Color;
+use tabiya_pgn::{GameRecord, Reader};
+
+use super::datagen::progress_bar;
+use super::pgn::{Log, open, write_pgn};
+use super::suite::SearchArgs;
+
+/// Annotate games with scores, marked mistakes and better lines.
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The games, in PGN; - is standard input
+    file: PathBuf,
+    /// Analyse only game N of the file, counted from 1
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// Draw the game as a graph; a later game N goes to FILE-N.svg
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+/// The extension keeps `--svg games.pgn` from overwriting games.
+fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        return Err("the name must end in .svg");
+    }
+    match path.parent() {
+        Some(folder) if folder != Path::new("") && !folder.is_dir() => {
+            Err("its folder does not exist")
+        }
+        _ => Ok(path),
+    }
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut reader = Reader::from(open(&args.file)?);
+    let mut log = Log::new(&args.file);
+    args.search.with_analyst(|analyst| {
+        if let Some(number) = args.game {
+            let game =
+                find(&mut reader, number).with_context(|| args.file.display().to_string())?;
+            return analyse(analyst, &game, number, args.svg.as_deref(), &mut log);
+        }
+        let mut is_first = true;
+        while let Some(game) = log.next_game(&mut reader) {
+            let number = reader.game_number();
+            let svg = args
+                .svg
+                .as_deref()
+                .map(|path| if is_first { path.into() } else { numbered(path, number) });
+            analyse(analyst, &game, number, svg.as_deref(), &mut log)?;
+            is_first = false;
+        }
+        if reader.game_number() == 0 {
+            bail!("{} holds no game", args.file.display());
+        }
+        Ok(())
+    })?;
+    Ok(u8::from(log.errors > 0).into())
+}
+
+fn find(reader: &mut Reader<'_>, number: u64) -> anyhow::Result<GameRecord> {
+    while let Some(game) = reader.next() {
+        if reader.game_number() == number
+            || game.as_ref().is_err_and(tabiya_pgn::ReadError::is_fatal)
+        {
+            return Ok(game?);
+        }
+    }
+    bail!("there is no game {number}, only {}", reader.game_number())
+}
+
+fn numbered(path: &Path, number: u64) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}.svg"));
+    path.with_file_name(name)
+}
+
+fn analyse(
+    analyst: &mut Analyst<'_>,
+    game: &GameRecord,
+    number: u64,
+    svg: Option<&Path>,
+    log: &mut Log,
+) -> anyhow::Result<()> {
+    let bar = progress_bar(game.line.plies().len() as u64 + 1, "positions")?;
+    let review = analyst.review(game, |_| bar.inc(1))?;
+    bar.finish_and_clear();
+    write_pgn(&review.annotated(), format_args!("game {number}"), log, &mut io::stdout().lock())?;
+    if let Some(path) = svg {
+        fs::write(path, review.to_svg())
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(summarise(&review, number, &mut io::stderr().lock())?)
+}
+
+fn summarise(review: &Review, number: u64, out: &mut impl Write) -> io::Result<()> {
+    let heading = format!("game {number}");
+    writeln!(out, "{heading:<24}  moves  best  inaccuracies  mistakes  blunders")?;
+    for (side, tag) in [(Color::White, "White"), (Color::Black, "Black")] {
+        let name = review.game().tags.get(tag).filter(|name| !matches!(*name, "" | "?"));
+        let summary = review.summary(side);
+        writeln!(
+            out,
+            "{:<24.24}  {:>5}  {:>4}  {:>12}  {:>8}  {:>8}",
+            name.unwrap_or(tag),
+            summary.moves,
+            summary.best_moves,
+            summary.inaccuracies,
+            summary.mistakes,
+            summary.blunders,
+        )?;
+    }
+    Ok(())
+}

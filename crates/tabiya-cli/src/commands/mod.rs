@@ -1,19 +1,34 @@
 //! One module for each subcommand, with its `Args` and its `run`.
 
+mod analyse;
 mod book;
 mod data;
 mod datagen;
 mod eval;
+mod fen;
 mod label;
 mod matches;
+mod perft;
+mod pgn;
+mod suite;
 mod train;
 
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Draw a position and list its facts
+    Fen(fen::Args),
+    /// Count the move paths from a position, or check a suite of such counts
+    Perft(perft::Args),
     /// Explain the static evaluation of a position
     Eval(eval::Args),
+    /// Check games and convert them to PGN, JSON lines or EPD
+    Pgn(pgn::Args),
+    /// Annotate games with scores, mistakes and better lines
+    Analyse(analyse::Args),
+    /// Run a test suite of positions
+    Suite(suite::Args),
     /// Build an opening book, or show its moves
     Book(book::Args),
     /// Play UCI engines against each other and rate them
@@ -31,7 +46,12 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(&self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Fen(args) => fen::run(args),
+            Self::Perft(args) => perft::run(args),
             Self::Eval(args) => eval::run(args),
+            Self::Pgn(args) => pgn::run(args),
+            Self::Analyse(args) => analyse::run(args),
+            Self::Suite(args) => suite::run(args),
             Self::Book(args) => book::run(args),
             Self::Match(args) => matches::run(args),
             Self::Datagen(args) => datagen::run(args),

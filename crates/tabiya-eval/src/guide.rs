@@ -49,8 +49,7 @@ impl Guide for Unguided {}
 pub struct RootAdvice {
     /// The move.
     pub mv: Move,
-    /// A move of higher rank is preferred whatever the search finds. When ranks differ, the search
-    /// does not [`probe`](Guide::probe), which would hide the way to mate behind equal scores.
+    /// A move of higher rank is preferred whatever the search finds.
     pub rank: i32,
     /// A proven score, reported in place of the search's own unless that is a mate.
     pub known: Option<Score>,

@@ -20,7 +20,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Start no further depth after this many nodes.
     pub soft_nodes: Option<u64>,
-    /// Stop on proving a mate, for either side, in at most this many moves.
+    /// Stop on proving a mate, for either side, in at most this many moves, or at a depth of
+    /// four times as many plies and eight more, by which it would all but surely have been found.
     pub mate: Option<u32>,
     /// Stop after this long, less the overhead.
     pub move_time: Option<Duration>,

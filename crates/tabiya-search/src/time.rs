@@ -69,15 +69,18 @@ fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
     // Every later move loses the overhead too, unless the increment pays for it.
     let later_moves = moves_to_go.map_or(20, |moves| moves.min(50) - 1);
     let reserve = overhead.saturating_sub(increment).saturating_mul(later_moves);
-    let available = remaining.saturating_sub(overhead).saturating_sub(reserve);
+    let usable = remaining.saturating_sub(overhead);
+    // With no control to reach, playing at once for the sake of moves that may never come loses.
+    let reserve = if moves_to_go.is_some() { reserve } else { reserve.min(usable * 3 / 4) };
+    let available = usable.saturating_sub(reserve);
     let (share, most) = match moves_to_go {
-        None => (available / 28, available / 2),
+        None => (available / 28, available * 2 / 5),
         Some(moves) => {
             (available * 3 / (4 * moves.min(24) + 1), available * 4 / (moves.min(12) + 4))
         }
     };
-    let soft = share + increment * 3 / 5;
-    (soft.min(most), (soft * 4).min(most))
+    let soft = share + increment * 2 / 5;
+    (soft.min(most), (soft * 5).min(most))
 }
 
 #[cfg(test)]
@@ -96,6 +99,13 @@ mod tests {
             assert!(soft <= hard && hard + overhead < remaining, "{moves} moves to go");
             remaining -= hard + overhead;
         }
+    }
+
+    #[test]
+    fn a_large_overhead_leaves_time_to_think() {
+        let remaining = 2000 * MILLISECOND;
+        let clock = TimeLeft { remaining, increment: Duration::ZERO, moves_to_go: None };
+        assert!(shares_of(clock, 100 * MILLISECOND).0 >= 15 * MILLISECOND);
     }
 
     #[test]

@@ -62,7 +62,8 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
                 // A pass that stopped before trying every defence has not proved a loss.
                 let is_unproven =
                     |root: &RootMove| root.depth == depth && value::is_loss(root.value);
-                if !(self.stopped && moves[..lines].iter().any(is_unproven)) {
+                // Nor do the lines of two depths compare, so several come from a finished one.
+                if !(self.stopped && (lines > 1 || is_unproven(&moves[0]))) {
                     outcome.depth = moves[0].depth as u32;
                     outcome.lines = moves[..lines].iter().map(RootMove::reported).collect();
                 }
@@ -83,6 +84,9 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         let peers = moves.iter().take_while(|root| root.advice.rank == rank).count();
         let moves = &mut moves[..peers];
 
+        if is_first_line && self.finds_wanted_mate(moves) {
+            return;
+        }
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
         let expected = moves[0].value;
         let mut step = self.parameters.aspiration_window() + expected * expected / 16_384;
@@ -111,6 +115,16 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         }
     }
 
+    /// Under a mate limit, first asks for that mate alone. With such a window nothing is pruned for
+    /// losing material, so sacrifices are seen as early as any move.
+    fn finds_wanted_mate(&mut self, moves: &mut [RootMove]) -> bool {
+        let Some(wanted) = self.job.limits.mate else { return false };
+        let plies = 2 * wanted.clamp(1, MAX_PLY as u32 / 2 - 1) as usize - 1;
+        let (alpha, depth) = (value::mate_in(plies) - 1, self.root_depth);
+        let query = Query { alpha, beta: INFINITE, depth, ply: 0, cut_node: false, excluded: None };
+        self.search_root(moves, query, true) > alpha || self.stopped
+    }
+
     fn update_counters(&mut self, outcome: &mut Outcome) {
         outcome.selective_depth = outcome.selective_depth.max(self.selective_depth as u32);
         outcome.nodes = self.share_counts();
@@ -124,8 +138,9 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         let reached = |limit: Option<u64>| limit.is_some_and(|limit| outcome.nodes >= limit);
         let mate = outcome.score().mate_moves().map(i32::unsigned_abs);
         let found_mate = mate.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted);
-        if signals.is_stopped() || found_mate || reached(limits.nodes) || reached(limits.soft_nodes)
-        {
+        let no_mate = limits.mate.is_some_and(|wanted| is_far_beyond(outcome.depth, wanted));
+        let spent = reached(limits.nodes) || reached(limits.soft_nodes);
+        if signals.is_stopped() || found_mate || no_mate || spent {
             return true;
         }
         let confidence = Confidence {
@@ -134,13 +149,17 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
             score_drop: trend.score_drop,
             only_move: moves.len() == 1,
         };
-        // Far beyond the length of a mate, more depth will not shorten it.
         let mate_is_sure =
-            limits.clock.is_some() && mate.is_some_and(|moves| outcome.depth >= 4 * moves + 8);
+            limits.clock.is_some() && mate.is_some_and(|moves| is_far_beyond(outcome.depth, moves));
         self.overdue =
             mate_is_sure || !self.budget.allows_another_depth(outcome.elapsed, confidence);
         self.overdue && !signals.is_pondering()
     }
+}
+
+/// Whether more depth is unlikely to find a mate in this many moves, or to shorten one.
+fn is_far_beyond(depth: u32, mate_moves: u32) -> bool {
+    depth >= mate_moves.saturating_mul(4).saturating_add(8)
 }
 
 /// An edge of the window, `step` from `score`. Past the estimates it opens fully.

@@ -138,8 +138,7 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         query: Query,
         stored: &mut Entry,
     ) -> ControlFlow<i32> {
-        if self.probes
-            && position.halfmove_clock() == 0
+        if position.halfmove_clock() == 0
             && let Some(result) = self.guide.probe(position)
         {
             self.table_hits += 1;

@@ -48,8 +48,10 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         if depth <= 9 && !node.was_pv && eval - margin.max(15) - caution >= beta {
             return Break(eval.midpoint(beta));
         }
-        // Razoring: so far behind that only a capture could help.
+        // Razoring: so far behind that only a capture could help. After a pass, the quiet threat
+        // that it would overlook is the very thing being asked about.
         if depth <= 4
+            && self.stack.frames[ply].previous[0] != Placement::NONE
             && eval + self.parameters.razoring_margin() * depth + caution < alpha
             && alpha < 1000
         {
@@ -153,13 +155,17 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         picker: &mut Picker,
     ) -> bool {
         let (position, depth, p) = (node.position, node.query.depth, &self.parameters);
+        // A mate often begins with a move that looks pointless.
+        if value::is_win(alpha) {
+            return false;
+        }
         if !attempt.is_quiet {
             let least_gain = -p.noisy_exchange_margin() * depth - attempt.history / 64;
             return !picker.gave_good_noisy()
                 && !exchange_at_least(self.cpu, position, attempt.mv, least_gain);
         }
-        // A mate is often a quiet move that looks pointless, and so is the only move in a pawn ending.
-        if value::is_win(alpha) || !position.has_pieces(position.side_to_move()) {
+        // In a pawn ending the only good move often looks like any other.
+        if !position.has_pieces(position.side_to_move()) {
             return false;
         }
         let enough = (3 + depth * depth) / (2 - i32::from(node.improving));
@@ -177,8 +183,8 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         let hope =
             p.futility_base() + p.futility_margin() * reduced + i32::from(node.selectivity.margin);
         let is_futile = reduced <= 8 && node.static_eval + hope <= alpha;
+        // Later quiet moves are as futile, but a check may still be among them.
         if is_futile || (depth <= 4 && attempt.history < -p.history_pruning_margin() * depth) {
-            picker.skip_quiets();
             return true;
         }
         !exchange_at_least(

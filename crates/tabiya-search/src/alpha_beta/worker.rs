@@ -132,7 +132,6 @@ impl Stack {
     }
 }
 
-#[allow(clippy::struct_excessive_bools, reason = "the flags are independent")]
 pub(super) struct Worker<'a, E, G, C> {
     pub(super) cpu: C,
     pub(super) job: &'a Job<'a>,
@@ -146,8 +145,6 @@ pub(super) struct Worker<'a, E, G, C> {
     pub(super) logarithms: &'a Logarithms,
     pub(super) stack: &'a mut Stack,
     pub(super) is_main: bool,
-    /// Whether to ask the guide for table results.
-    pub(super) probes: bool,
     pub(super) root_depth: i32,
     pub(super) selective_depth: usize,
     /// No null move is tried above this ply, while one is being verified.
@@ -188,7 +185,6 @@ impl<'a, E: Evaluator, G: Guide, C: Cpu> Worker<'a, E, G, C> {
             logarithms,
             stack,
             is_main,
-            probes: job.advice.iter().all(|advice| advice.rank == job.advice[0].rank),
             root_depth: 0,
             selective_depth: 0,
             null_move_floor: 0,

@@ -8,8 +8,9 @@ use tabiya_search::{Control, Limits, Report, Search, Signals, Stopwatch};
 
 use crate::{BACK_RANK, KIWIPETE, best_san, game, searcher};
 
-/// Lines are legal, distinct, stop at the game's end, and reach the mate that they claim.
+/// Lines are in order, legal, distinct, stop at the game's end, and reach the mate that they claim.
 fn check_lines(game: &Game, report: &Report) {
+    assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score), "{report:?}");
     for (index, line) in report.lines.iter().enumerate() {
         assert!(report.lines[..index].iter().all(|other| other.moves[0] != line.moves[0]));
         let mut game = game.clone();
@@ -48,6 +49,23 @@ fn mates_are_found_with_whole_lines_even_from_a_warm_table() {
             assert_eq!(outcome.score(), score, "{fen}");
         }
     }
+}
+
+#[test]
+fn a_quiet_mate_threat_is_seen_from_far_behind() {
+    let game = game("1r1k4/2R4R/3p4/8/1p6/1P2Ppn1/P1P3q1/K1B5 w", "");
+    assert_eq!(searcher().search(&game, &Limits::depth(12)).score(), Score::mate_in(3));
+}
+
+#[test]
+fn a_mate_limit_finds_a_sacrifice_into_zugzwang_and_ends_without_a_mate() {
+    let mut limits = Limits::default();
+    limits.mate = Some(2);
+    let morphy = game("kbK5/pp6/1P6/8/8/8/8/R7 w", "");
+    let outcome = checked_search(&mut searcher(), &morphy, &limits);
+    assert_eq!((best_san(&morphy, &outcome).as_str(), outcome.score()), ("Ra6", Score::mate_in(3)));
+    let outcome = checked_search(&mut searcher(), &game("8/8/3k4/8/8/8/P7/K7 w", ""), &limits);
+    assert_eq!((outcome.depth, outcome.score().is_mate()), (16, false));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The `tabiya` command: arguments and printing around the project's libraries.
 
 mod commands;
+mod options;
+mod progress;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -11,6 +13,11 @@ const EXAMPLES: &str = "\
 Examples:
   tabiya fen \"4k3/8/8/8/8/8/4P3/4K3 w\"
   tabiya perft 5
+  tabiya pgn games.pgn.zst --to jsonl
+  tabiya analyse game.pgn
+  tabiya match -e ./augur -e ./rival --games 100 --tc 10+0.1
+  tabiya datagen --out data --shards 500
+  tabiya train nnue data --out run
 
 The exit status is 0 on success, 1 on bad input or a failed check, and 2 on bad usage.";
 

@@ -57,7 +57,12 @@ fn bad_input_is_refused_with_the_cause() {
         ("8/8/8 w", &[][..], 1, "cannot read the FEN"),
         (WITHOUT_A_QUEEN, &["--net", cut], 1, "cut.nnue: the file is truncated"),
         (WITHOUT_A_QUEEN, &["--weights", cut], 1, "cut.nnue"),
-        (WITHOUT_A_QUEEN, &["--eval", "hce", "--net", NETWORK], 1, "does not go with"),
+        (
+            WITHOUT_A_QUEEN,
+            &["--eval", "hce", "--net", NETWORK],
+            1,
+            "--net goes only with --eval nnue",
+        ),
         (WITHOUT_A_QUEEN, &["--eval", "magic"], 2, "nnue, hce"),
     ] {
         let output = eval(fen, options);

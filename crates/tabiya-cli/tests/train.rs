@@ -81,7 +81,7 @@ fn tuned_weights_load_and_replace_no_other_file() {
     let folder = with_games();
     let here = folder.path();
     tabiya(here, "train hce games --out tuned.txt --epochs 3", 0);
-    assert!(tabiya(here, &format!("{DATAGEN} --weights tuned.txt"), 1).contains("evaluator hce"));
+    assert!(tabiya(here, &format!("{DATAGEN} --weights tuned.txt"), 1).contains("evaluator nnue"));
 
     fs::write(here.join("notes.txt"), "mine").unwrap();
     assert!(tabiya(here, "train hce games --out notes.txt", 1).contains("not a weights file"));

@@ -135,6 +135,16 @@ impl Uci {
     fn go(&mut self, player: &mut Player, go: &Go, read_at: Instant) {
         if !go.ignored.is_empty() {
             player.console.refuse(format_args!("go ignores {}", Excerpt(&go.ignored.join(" "))));
+            // A misspelt limit must not turn into a search without end.
+            let mut understood = go.clone();
+            understood.ignored.clear();
+            understood.search_moves.clear();
+            if understood == Go::default() {
+                understood.search_moves.clone_from(&go.search_moves);
+                understood.depth = Some(1);
+                player.console.say("searching to depth 1");
+                return self.go(player, &understood, read_at);
+            }
         }
         if let Some(depth) = go.perft {
             return tools::perft(player, depth)

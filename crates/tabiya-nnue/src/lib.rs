@@ -1,8 +1,9 @@
 //! An efficiently updatable neural network that evaluates chess positions.
 //!
-//! A [`Network`] is read from a file, ours or one of the Prophet engine's, or quantised from a
-//! trainer's [`FloatNetwork`]. [`Nnue`] runs it: it follows a search move by move, and uses the
-//! widest SIMD instructions that the processor has. Scores are the same on every processor.
+//! A [`Network`] is the [embedded](Network::embedded) one, or is read from a file, ours or one of
+//! the Prophet engine's, or is quantised from a trainer's [`FloatNetwork`]. [`Nnue`] runs it: it
+//! follows a search move by move, and uses the widest SIMD instructions that the processor has.
+//! Scores are the same on every processor.
 //!
 //! ```
 //! use std::sync::Arc;

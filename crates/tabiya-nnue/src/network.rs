@@ -39,6 +39,13 @@ pub struct Network {
 }
 
 impl Network {
+    /// The network that ships with this crate, trained on Tabiya's own games. Each call decodes it
+    /// anew, so share the result.
+    #[expect(clippy::missing_panics_doc, reason = "a test reads the same bytes")]
+    pub fn embedded() -> Self {
+        Self::from_bytes(include_bytes!("../embedded.nnue")).expect("the shipped network is sound")
+    }
+
     /// Reads a file in our format or in Prophet's text format.
     ///
     /// # Errors

@@ -47,7 +47,12 @@ impl Player {
         &self.identity
     }
 
-    pub(crate) fn searcher(&self) -> Result<Box<dyn Search>, TableError> {
+    /// A fresh searcher with this player's evaluator and a small table.
+    ///
+    /// # Errors
+    ///
+    /// If the table cannot be allocated.
+    pub fn searcher(&self) -> Result<Box<dyn Search>, TableError> {
         let mut searcher = (self.searcher)();
         searcher.set_table_size(TABLE_MEGABYTES)?;
         Ok(searcher)

@@ -11,9 +11,9 @@ use tabiya_analysis::{Analyst, Review};
 use tabiya_board::Color;
 use tabiya_pgn::{GameRecord, Reader};
 
-use super::datagen::progress_bar;
 use super::pgn::{Log, open, write_pgn};
 use super::suite::SearchArgs;
+use crate::progress::progress_bar;
 
 /// Annotate games with scores, marked mistakes and better lines.
 #[derive(clap::Args)]

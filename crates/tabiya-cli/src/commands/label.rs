@@ -13,7 +13,8 @@ use tabiya_train::Run;
 use tabiya_train::label::{self, Effort, Engine, Positions, Skipped, Teacher};
 use tabiya_train::shard::{EXTENSION, ShardSet};
 
-use super::datagen::{EvaluatorArgs, Threads, watch};
+use crate::options::{EvaluatorArgs, Threads};
+use crate::progress::watch;
 
 /// Score each different position of games, lists or shards, into shards. Run it again to resume.
 #[derive(clap::Args)]

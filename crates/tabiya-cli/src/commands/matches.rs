@@ -261,8 +261,10 @@ fn play(args: &Args, sprt: Option<Sprt>) -> anyhow::Result<(Standings, bool)> {
         ensure!(is_playing, RatingError::UnknownAnchor(name.to_owned()));
     }
     let stop = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&stop);
-    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
+    // A hang-up is left alone, so that `nohup` works.
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
 
     let mut progress = Progress::new(&contest)?;
     let standings = contest.run(&stop, |event| progress.show(event));

@@ -14,8 +14,8 @@ use tabiya_board::Move;
 use tabiya_pgn::{EpdReader, Format};
 use tabiya_search::{Control, Limits, STACK_SIZE, Signals, Stopwatch};
 
-use super::datagen::EvaluatorArgs;
 use super::pgn::{Log, open};
+use crate::options::EvaluatorArgs;
 
 /// Past this, ids are names of problems and not of themes.
 const MAX_THEMES: usize = 40;

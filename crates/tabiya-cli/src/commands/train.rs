@@ -13,7 +13,8 @@ use tabiya_train::nnue::{self, Checkpoint, Epoch, Session, Settings, Trainer};
 use tabiya_train::shard::ShardSet;
 use tabiya_train::{hce, replace_file};
 
-use super::datagen::{Threads, progress_bar};
+use crate::options::Threads;
+use crate::progress::progress_bar;
 
 /// Train an evaluation on shards.
 #[derive(clap::Args)]

@@ -77,21 +77,19 @@ impl Evaluator for BuiltInEvaluator {
 /// The models that are loaded, and which of them plays.
 pub(crate) struct Evaluators {
     kind: String,
-    network: Option<Arc<Network>>,
+    network: Arc<Network>,
     weights: Weights,
 }
 
 impl Evaluators {
     pub(crate) fn new() -> Result<Self, Refusal> {
-        let network = embedded_network()?;
-        let kind = if network.is_some() { NNUE } else { HCE };
-        Ok(Self { kind: kind.into(), network, weights: Weights::default() })
+        Ok(Self { kind: NNUE.into(), network: embedded_network()?, weights: Weights::default() })
     }
 
     pub(crate) fn chosen(&self) -> BuiltInEvaluator {
-        match (self.kind.as_str(), &self.network) {
-            (NNUE, Some(network)) => BuiltInEvaluator::Nnue(Nnue::new(Arc::clone(network))),
-            _ => BuiltInEvaluator::Hce(Hce::new(self.weights.clone())),
+        match self.kind.as_str() {
+            HCE => BuiltInEvaluator::Hce(Hce::new(self.weights.clone())),
+            _ => BuiltInEvaluator::Nnue(Nnue::new(Arc::clone(&self.network))),
         }
     }
 
@@ -121,7 +119,7 @@ impl Part for Evaluators {
         match (name, value.text()) {
             (EVAL_FILE, "") => self.network = embedded_network()?,
             (EVAL_FILE, path) => {
-                self.network = Some(Arc::new(Network::load(path)?));
+                self.network = Arc::new(Network::load(path)?);
                 self.remind(NNUE, name, console);
             }
             (WEIGHTS_FILE, "") => self.weights = Weights::default(),
@@ -131,23 +129,20 @@ impl Part for Evaluators {
             }
             (_, kind) => self.kind = kind.into(),
         }
-        if self.kind == NNUE && self.network.is_none() {
-            console.say(format_args!("{HCE} plays until {EVAL_FILE} names a network"));
-        }
         Ok(())
     }
 }
 
 #[cfg(own_network)]
-fn embedded_network() -> Result<Option<Arc<Network>>, Refusal> {
+fn embedded_network() -> Result<Arc<Network>, Refusal> {
     let network = Network::from_bytes(include_bytes!(env!("TABIYA_EVALFILE")));
-    Ok(Some(Arc::new(
+    Ok(Arc::new(
         network.map_err(|error| format!("cannot use the network that was built in: {error}"))?,
-    )))
+    ))
 }
 
 #[cfg(not(own_network))]
 #[expect(clippy::unnecessary_wraps, reason = "a network named at build time can be damaged")]
-fn embedded_network() -> Result<Option<Arc<Network>>, Refusal> {
-    Ok(None)
+fn embedded_network() -> Result<Arc<Network>, Refusal> {
+    Ok(Arc::new(Network::embedded()))
 }

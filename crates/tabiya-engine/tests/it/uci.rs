@@ -148,9 +148,11 @@ fn bad_commands_get_a_message_and_the_engine_lives_on() {
 
 #[test]
 fn an_unreadable_go_is_still_answered() {
-    for (go, message) in
-        [("depth x", "depth needs a whole number"), ("fast depth 1", "ignores \"fast\"")]
-    {
+    for (go, message) in [
+        ("depth x", "depth needs a whole number"),
+        ("fast depth 1", "ignores \"fast\""),
+        ("depht 12", "searching to depth 1"),
+    ] {
         let lines = run(format!("position fen {MATE_IN_1}\ngo {go}\n"));
         assert_mentions(&lines, message);
         assert_eq!(best_moves(&lines), ["b1b8"]);

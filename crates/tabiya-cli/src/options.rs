@@ -1,0 +1,76 @@
+//! Options that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::ensure;
+use tabiya_hce::Weights;
+use tabiya_nnue::Network;
+use tabiya_train::Player;
+
+#[derive(clap::Args)]
+pub(crate) struct Threads {
+    /// Threads to work on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub(crate) fn count(&self) -> NonZeroUsize {
+        let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        asked.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EvaluatorArgs {
+    /// The evaluation to use [default: hce if --weights is given, otherwise nnue]
+    #[arg(long, value_name = "KIND")]
+    eval: Option<Kind>,
+    /// A network's file, in our format or Prophet's, in place of the embedded one
+    #[arg(long, value_name = "FILE", conflicts_with = "weights")]
+    net: Option<PathBuf>,
+    /// A file of weights for the hand-crafted evaluation
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Kind {
+    /// A network
+    Nnue,
+    /// Hand-crafted
+    Hce,
+}
+
+/// What an evaluation is made from.
+pub(crate) enum Model {
+    Nnue(Arc<Network>),
+    Hce(Weights),
+}
+
+impl EvaluatorArgs {
+    pub(crate) fn model(&self) -> anyhow::Result<Model> {
+        let kind = self.eval.unwrap_or(if self.weights.is_some() { Kind::Hce } else { Kind::Nnue });
+        ensure!(self.net.is_none() || kind == Kind::Nnue, "--net goes only with --eval nnue");
+        ensure!(self.weights.is_none() || kind == Kind::Hce, "--weights goes only with --eval hce");
+        Ok(match kind {
+            Kind::Nnue => {
+                let network = self.net.as_ref().map(Network::load).transpose()?;
+                Model::Nnue(Arc::new(network.unwrap_or_else(Network::embedded)))
+            }
+            Kind::Hce => Model::Hce(
+                self.weights.as_ref().map(Weights::load).transpose()?.unwrap_or_default(),
+            ),
+        })
+    }
+
+    pub(crate) fn player(&self) -> anyhow::Result<Player> {
+        Ok(match self.model()? {
+            Model::Nnue(network) => Player::nnue(network),
+            Model::Hce(weights) => Player::hce(weights),
+        })
+    }
+}

@@ -1,0 +1,75 @@
+use tabiya_board::{Color, Game, Position};
+use tabiya_eval::{Guide, RootAdvice, Score, Selectivity};
+
+use crate::Class;
+use crate::taste::{self, Taste};
+
+/// A style that was asked for should show, even at some cost in strength.
+const FORCED_ZEAL: i16 = 3;
+
+/// A guide that makes a search play by Shashin's classes.
+#[derive(Clone, Debug)]
+pub struct Personality {
+    forced: Option<Style>,
+    /// By the class of the side to move.
+    selectivities: [Selectivity; Class::ALL.len()],
+}
+
+#[derive(Clone, Debug)]
+struct Style {
+    class: Class,
+    taste: Taste,
+    /// The side to move at the root.
+    us: Color,
+}
+
+impl Personality {
+    /// Treats each position of the search as its static score calls for. This is meant to play well.
+    pub fn auto() -> Self {
+        Self { forced: None, selectivities: Class::ALL.map(|class| taste::selectivity(class, 1)) }
+    }
+
+    /// Plays in one style whatever the score, against an opponent of the
+    /// [opposite](Class::opposite) class.
+    ///
+    /// The style belongs to the side to move at the root, and its taste is part of the scores.
+    pub fn forced(class: Class) -> Self {
+        Self {
+            forced: Some(Style { class, taste: Taste::of(class), us: Color::White }),
+            selectivities: Class::ALL.map(|class| taste::selectivity(class, FORCED_ZEAL)),
+        }
+    }
+
+    /// The class in which it plays when it has this score.
+    pub fn class(&self, score: Score) -> Class {
+        self.forced.as_ref().map_or_else(|| Class::of(score), |style| style.class)
+    }
+}
+
+impl Guide for Personality {
+    fn advise_root(&mut self, game: &Game, _: &mut [RootAdvice]) {
+        if let Some(style) = &mut self.forced {
+            style.us = game.position().side_to_move();
+        }
+    }
+
+    #[inline(always)]
+    fn adjust(&self, position: &Position, static_score: Score) -> Score {
+        let Some(style) = &self.forced else {
+            return taste::press_or_simplify(position, static_score);
+        };
+        let bonus = style.taste.bonus(position, style.us);
+        let is_ours = position.side_to_move() == style.us;
+        Score::cp(static_score.raw() + if is_ours { bonus } else { -bonus })
+    }
+
+    #[inline(always)]
+    fn selectivity(&self, position: &Position, static_score: Score) -> Selectivity {
+        let class = match &self.forced {
+            None => Class::of(static_score),
+            Some(style) if position.side_to_move() == style.us => style.class,
+            Some(style) => style.class.opposite(),
+        };
+        self.selectivities[class as usize]
+    }
+}

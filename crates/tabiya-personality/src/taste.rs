@@ -1,0 +1,97 @@
+//! What each class prefers.
+
+use tabiya_board::{Color, Position};
+use tabiya_eval::{Score, Selectivity};
+
+use crate::Class;
+use crate::features::{FULL_FORCE, force, king_danger, material, weak_pawns};
+
+/// Centipawns that a style adds to its own side's score on a full board. All but `order` fade as
+/// pieces are exchanged, since an ending has its own laws.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Taste {
+    /// For each point of danger to the other king.
+    attack: i32,
+    /// Against each point of danger to its own.
+    caution: i32,
+    /// For each pawn's worth of material ahead.
+    greed: i32,
+    /// For keeping the pieces on.
+    tension: i32,
+    /// For each weak pawn fewer than the opponent has.
+    order: i32,
+}
+
+/// A style gives up or grabs at most this many pawns' worth on principle.
+const MATERIAL_AT_STAKE: i32 = 3;
+
+impl Taste {
+    const TAL: Self = Self { attack: 10, caution: 0, greed: -40, tension: 30, order: 0 };
+    const CAPABLANCA: Self = Self { attack: 0, caution: 0, greed: 0, tension: -20, order: 8 };
+    const PETROSIAN: Self = Self { attack: -2, caution: 8, greed: 25, tension: 0, order: 4 };
+
+    pub(crate) const fn of(class: Class) -> Self {
+        match class {
+            Class::Petrosian => Self::PETROSIAN,
+            Class::PetrosianCapablanca => Self::PETROSIAN.mixed(Self::CAPABLANCA),
+            Class::Capablanca => Self::CAPABLANCA,
+            Class::CapablancaTal => Self::CAPABLANCA.mixed(Self::TAL),
+            Class::Tal => Self::TAL,
+        }
+    }
+
+    const fn mixed(self, other: Self) -> Self {
+        Self {
+            attack: self.attack.midpoint(other.attack),
+            caution: self.caution.midpoint(other.caution),
+            greed: self.greed.midpoint(other.greed),
+            tension: self.tension.midpoint(other.tension),
+            order: self.order.midpoint(other.order),
+        }
+    }
+
+    /// The centipawns by which `us` likes `position` more than the evaluator does.
+    #[inline(always)]
+    pub(crate) fn bonus(&self, position: &Position, us: Color) -> i32 {
+        let lead = material(position, us) - material(position, !us);
+        let fading = self.attack * king_danger(position, !us)
+            - self.caution * king_danger(position, us)
+            + self.greed * lead.clamp(-MATERIAL_AT_STAKE, MATERIAL_AT_STAKE)
+            + self.tension;
+        fading * force(position) / FULL_FORCE
+            + self.order * (weak_pawns(position, !us) - weak_pawns(position, us))
+    }
+}
+
+/// The largest score of the class [`Class::Capablanca`], in centipawns.
+const LEVEL: i32 = (Class::BOUNDARIES[2] * 100 - 1) / Class::PAWN;
+
+/// A lead counts for more the more pieces there are, so the side ahead keeps its attackers and the
+/// side behind exchanges them.
+///
+/// Only the part beyond a level score changes, which leaves no jump between classes for the search
+/// to chase.
+#[inline(always)]
+pub(crate) fn press_or_simplify(position: &Position, score: Score) -> Score {
+    let lead = score.raw() - score.raw().clamp(-LEVEL, LEVEL);
+    Score::cp(score.raw() + lead * (force(position) - FULL_FORCE / 2) / 128)
+}
+
+/// How a side of this class spends its search, `zeal` times as markedly as in automatic play.
+///
+/// Tal looks deeper into checks and captures. Petrosian looks deeper into quiet defences and trusts
+/// static scores less. Capablanca, in no hurry, drops late quiet moves sooner.
+pub(crate) fn selectivity(class: Class, zeal: i16) -> Selectivity {
+    let (margin, quiet_depth, forcing_depth) = match class {
+        Class::Petrosian => (6, 32, 0),
+        Class::PetrosianCapablanca => (3, 0, 0),
+        Class::Capablanca => (0, -32, 0),
+        Class::CapablancaTal => (0, -16, 128),
+        Class::Tal => (0, 0, 256),
+    };
+    let mut selectivity = Selectivity::default();
+    selectivity.margin = zeal * margin;
+    selectivity.quiet_depth = zeal * quiet_depth;
+    selectivity.forcing_depth = zeal * forcing_depth;
+    selectivity
+}

@@ -1,0 +1,71 @@
+//! Savant: Tabiya's search with Shashin's personalities, lasting learning and Monte-Carlo search.
+//!
+//! ```sh
+//! savant "setoption name Personality value Tal" "position startpos moves e2e4" "go depth 12"
+//! ```
+//!
+//! Each feature is a module with its own options, and [`Savant`] only passes events on to them.
+
+mod personality;
+
+use std::process::ExitCode;
+use std::{env, io};
+
+use tabiya_board::Position;
+use tabiya_engine::{Console, Engine, Extension, OptionSpec, OptionValue, Refusal, Request, Rig};
+use tabiya_eval::Score;
+use tabiya_search::Report;
+
+use crate::personality::Personalities;
+
+#[derive(Default)]
+struct Savant {
+    personalities: Personalities,
+}
+
+impl Extension for Savant {
+    fn equip(&mut self, rig: &mut Rig<'_>) {
+        let evaluator = rig.evaluator();
+        // Every part is an `Option`, so one type serves all settings and the search is compiled
+        // once. Where two parts disagree, the earlier is right.
+        let guide = (rig.tables(), self.personalities.guide());
+        rig.alpha_beta(evaluator, guide);
+    }
+
+    fn options(&self) -> Vec<OptionSpec> {
+        let mut options = Vec::new();
+        options.extend(Personalities::options());
+        options
+    }
+
+    /// Each feature ignores the options of the others.
+    fn set_option(
+        &mut self,
+        name: &str,
+        value: &OptionValue,
+        _console: &mut Console,
+    ) -> Result<(), Refusal> {
+        self.personalities.set_option(name, value);
+        Ok(())
+    }
+
+    fn explain(&mut self, _: &Position, score: Score, console: &mut Console) {
+        self.personalities.explain(score, console);
+    }
+
+    fn prepare_search(&mut self, _request: &mut Request, _console: &mut Console) {
+        self.personalities.prepare_search();
+    }
+
+    fn comment(&mut self, _request: &Request, report: &Report, console: &mut Console) {
+        self.personalities.comment(report, console);
+    }
+}
+
+fn main() -> ExitCode {
+    let name = concat!("Savant ", env!("CARGO_PKG_VERSION"));
+    Engine::new(name, env!("CARGO_PKG_AUTHORS"), Savant::default())
+        .with_evaluator_options()
+        .with_syzygy_options()
+        .launch(env::args_os().skip(1), io::stdin(), io::stdout(), io::stderr())
+}

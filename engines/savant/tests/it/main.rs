@@ -1,0 +1,30 @@
+//! The built program, on real pipes.
+
+mod personality;
+
+use std::process::Command;
+
+const SAVANT: &str = env!("CARGO_BIN_EXE_savant");
+
+/// The output of commands that must all succeed.
+fn run(commands: &[&str]) -> String {
+    let output = Command::new(SAVANT).args(commands).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{text}");
+    text
+}
+
+/// The word after the last `key`.
+fn last_after<'a>(output: &'a str, key: &str) -> &'a str {
+    let (_, rest) = output.rsplit_once(&format!("{key} ")).expect(output);
+    rest.split_whitespace().next().unwrap()
+}
+
+#[test]
+fn it_has_the_common_options_in_both_protocols() {
+    let uci = run(&["uci"]);
+    for option in ["Hash", "Threads", "MultiPV", "SyzygyPath", "OwnBook", "Eval", "EvalFile"] {
+        assert!(uci.contains(&format!("option name {option} type")), "{option}");
+    }
+    assert!(run(&["xboard", "protover 2"]).contains("option=\"Personality -combo"));
+}

@@ -1,5 +1,6 @@
 //! Tests of the public interface.
 
+mod embedded;
 mod explanation;
 mod files;
 mod incremental;

@@ -6,6 +6,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use tabiya_board::{Move, Position};
 
+use crate::knn::{self, Knn};
 use crate::polyglot::Polyglot;
 use crate::{OpenError, ReadError, SaveError, foreign};
 
@@ -19,6 +20,7 @@ pub struct Book(pub(crate) Format);
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Format {
     Polyglot(Polyglot),
+    Knn(Knn),
 }
 
 /// A legal move that a book recommends.
@@ -29,9 +31,17 @@ pub struct BookMove {
     pub mv: Move,
     /// Above zero, and meaningful only beside the other moves of the position.
     pub weight: f64,
+    /// Whether the book has this very position, rather than similar ones that voted for the move.
+    pub is_exact: bool,
 }
 
 impl Book {
+    /// A small k-NN book from Tabiya's self-play.
+    #[expect(clippy::missing_panics_doc, reason = "a test opens the embedded book")]
+    pub fn embedded() -> Self {
+        Self::read(&include_bytes!("../embedded.json")[..]).expect("the embedded book is valid")
+    }
+
     /// Reads a book, telling its kind by its contents.
     ///
     /// # Errors
@@ -55,6 +65,9 @@ impl Book {
     pub fn read(mut source: impl Read) -> Result<Self, ReadError> {
         let mut head = Vec::new();
         source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        if knn::is_json(&head) {
+            return Knn::read(head.chain(source)).map(|book| Self(Format::Knn(book)));
+        }
         // Any bytes can begin a Polyglot book, so a signature only explains a failure.
         match Polyglot::read(BufReader::new(head.chain(source))) {
             Ok(book) => Ok(Self(Format::Polyglot(book))),
@@ -66,6 +79,7 @@ impl Book {
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
         let mut moves = match &self.0 {
             Format::Polyglot(book) => book.moves(position),
+            Format::Knn(book) => book.moves(position),
         };
         moves.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         moves
@@ -92,6 +106,7 @@ impl Book {
     pub fn entry_count(&self) -> usize {
         match &self.0 {
             Format::Polyglot(book) => book.entry_count(),
+            Format::Knn(book) => book.entry_count(),
         }
     }
 
@@ -104,6 +119,7 @@ impl Book {
         let mut destination = BufWriter::new(destination);
         match &self.0 {
             Format::Polyglot(book) => book.write(&mut destination)?,
+            Format::Knn(book) => book.write(&mut destination)?,
         }
         destination.flush()
     }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
-use crate::MAX_POLYGLOT_ENTRIES;
+use crate::{MAX_KNN_POSITIONS, MAX_POLYGLOT_ENTRIES};
 
 /// Why a file could not be opened as a book.
 #[derive(Debug, Error)]
@@ -30,7 +30,7 @@ pub enum ReadError {
     #[error("the book is empty")]
     Empty,
     /// It is recognisably something else.
-    #[error("this is {0}, not a Polyglot book")]
+    #[error("this is {0}, not a Polyglot book or a k-NN book")]
     Foreign(&'static str),
     /// It ends in the middle of an entry.
     #[error(
@@ -61,6 +61,12 @@ pub enum ReadError {
     /// It has more than [`MAX_POLYGLOT_ENTRIES`] entries.
     #[error("the book has more than the limit of {MAX_POLYGLOT_ENTRIES} entries")]
     TooLarge,
+    /// It is a k-NN book of a version unknown to this release.
+    #[error("the k-NN book has version {0}, which this release cannot read")]
+    Version(u32),
+    /// It is JSON, but no sound k-NN book; the text says where and why.
+    #[error("this is not a sound k-NN book: {0}")]
+    Knn(String),
 }
 
 /// Why the games did not make a book.
@@ -75,6 +81,11 @@ pub enum BuildError {
         "the book would exceed {MAX_POLYGLOT_ENTRIES} entries; take fewer plies or ask for more games"
     )]
     TooLarge,
+    /// The moves that passed have more than [`MAX_KNN_POSITIONS`] positions.
+    #[error(
+        "the book would exceed {MAX_KNN_POSITIONS} positions; take fewer plies or ask for more games"
+    )]
+    TooManyPositions,
 }
 
 /// Why a book was not saved. Whatever was at the path is still there.

@@ -12,10 +12,14 @@ const SIGNATURES: [(&[u8], &str); 9] = [
     (b"\xff\xfe[\0", "text (PGN perhaps)"),
 ];
 
+pub(crate) fn is_text(head: &[u8]) -> bool {
+    !head.is_empty()
+        && head.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace())
+}
+
 /// What a file that starts with `head` is, if that is plain to see.
 pub(crate) fn identify(head: &[u8]) -> Option<&'static str> {
-    let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
-    if !head.is_empty() && head.iter().all(is_text) {
+    if is_text(head) {
         return Some("text (PGN or EPD perhaps)");
     }
     SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)).map(|&(_, name)| name)

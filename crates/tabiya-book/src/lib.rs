@@ -1,7 +1,8 @@
 //! Opening books: play from them, and build them from games.
 //!
 //! A [`Book`] gives the weighted legal moves of a position, whatever kind of file it came from.
-//! A [`PolyglotBuilder`] makes one in the `.bin` format that most chess programs read.
+//! A [`PolyglotBuilder`] makes one in the `.bin` format that most chess programs read, and a
+//! [`KnnBuilder`] one that also answers in positions like those that it has seen.
 //!
 //! ```
 //! use rand::SeedableRng;
@@ -28,8 +29,10 @@
 mod book;
 mod error;
 mod foreign;
+mod knn;
 mod polyglot;
 
 pub use book::{Book, BookMove};
 pub use error::{BuildError, OpenError, ReadError, SaveError};
+pub use knn::{KnnBuilder, KnnOptions, MAX_KNN_POSITIONS};
 pub use polyglot::{MAX_POLYGLOT_ENTRIES, PolyglotBuilder, PolyglotOptions};

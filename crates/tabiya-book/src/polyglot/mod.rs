@@ -102,7 +102,7 @@ impl Polyglot {
             let weight = f64::from(entry.weight);
             match moves.iter_mut().find(|listed| listed.mv == mv) {
                 Some(listed) => listed.weight += weight,
-                None => moves.push(BookMove { mv, weight }),
+                None => moves.push(BookMove { mv, weight, is_exact: true }),
             }
         }
         moves

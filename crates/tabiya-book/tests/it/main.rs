@@ -1,6 +1,7 @@
 //! Tests of the book crate through its public interface.
 
 mod building;
+mod knn;
 mod reading;
 
 use tabiya_board::{CastlingMode, Game, Position};

@@ -1,0 +1,179 @@
+//! The ladder.
+
+use std::fmt;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use tabiya_board::{MAX_MOVES, Position};
+
+use Knowledge::{Basic, HandCrafted, Network};
+
+/// The evaluation that a level searches with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Knowledge {
+    /// The hand-crafted evaluation without its pawn-structure and king-safety terms.
+    Basic,
+    /// The whole hand-crafted evaluation.
+    HandCrafted,
+    /// The network.
+    Network,
+}
+
+pub(crate) struct Rung {
+    name: &'static str,
+    rating: u32,
+    knowledge: Knowledge,
+    nodes: u64,
+    lines: usize,
+    /// The loss, in centipawns, that makes a move e times less likely.
+    pub(crate) temperature: u32,
+    pub(crate) slip_percent: u32,
+    /// The most centipawns that a slip loses.
+    pub(crate) slip_limit: i32,
+}
+
+const fn rung(
+    name: &'static str,
+    rating: u32,
+    knowledge: Knowledge,
+    (nodes, lines): (u64, usize),
+    temperature: u32,
+    (slip_percent, slip_limit): (u32, i32),
+) -> Rung {
+    Rung { name, rating, knowledge, nodes, lines, temperature, slip_percent, slip_limit }
+}
+
+const ALL: usize = MAX_MOVES;
+const UNLIMITED: u64 = u64::MAX;
+
+#[rustfmt::skip]
+const LADDER: [Rung; 16] = [
+    //    name          rating  knowledge    nodes, lines   temperature  slips: %, cp
+    rung("Newcomer",       200, Basic,       (300, ALL),     260, (30, 1000)),
+    rung("Beginner",       400, Basic,       (300, ALL),     170, (22, 900)),
+    rung("Learner",        600, Basic,       (300, ALL),     115, (16, 700)),
+    rung("Novice",         800, Basic,       (300, ALL),      80, (12, 500)),
+    rung("Casual",        1000, HandCrafted, (600, 16),       60, (9, 400)),
+    rung("Improver",      1150, HandCrafted, (800, 10),       45, (7, 350)),
+    rung("Regular",       1300, HandCrafted, (1_000, 8),      32, (5, 300)),
+    rung("Club player",   1450, HandCrafted, (1_200, 6),      24, (4, 250)),
+    rung("Team player",   1600, HandCrafted, (1_500, 4),      18, (3, 200)),
+    rung("Club champion", 1750, HandCrafted, (2_200, 3),      12, (2, 150)),
+    rung("Contender",     1900, Network,     (2_500, 3),      10, (0, 0)),
+    rung("Expert",        2050, Network,     (3_000, 2),       8, (0, 0)),
+    rung("Candidate",     2200, Network,     (3_000, 1),       0, (0, 0)),
+    rung("Master",        2350, Network,     (6_000, 1),       0, (0, 0)),
+    rung("Senior master", 2500, Network,     (12_000, 1),      0, (0, 0)),
+    rung("Full strength", 2650, Network,     (UNLIMITED, 1),   0, (0, 0)),
+];
+
+/// Levels up to this one may fail to mate a lone king.
+const LAST_WITHOUT_TECHNIQUE: u8 = 2;
+/// The nodes that the others take for it, at least.
+const TECHNIQUE_NODES: u64 = 4_000;
+
+/// A step on the ladder from a beginner to full strength. It serialises as its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Level(u8);
+
+impl Level {
+    /// Level 1, which hangs pieces.
+    pub const WEAKEST: Self = Self(1);
+    /// The top level, which has no handicap.
+    pub const FULL: Self = Self(LADDER.len() as u8);
+
+    /// The level with this number, counted from 1.
+    pub fn new(number: u32) -> Option<Self> {
+        (1..=Self::FULL.number()).contains(&number).then_some(Self(number as u8))
+    }
+
+    /// Every level, weakest first.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
+        (Self::WEAKEST.0..=Self::FULL.0).map(Self)
+    }
+
+    /// The level whose rating is nearest to `rating`.
+    pub fn nearest(rating: u32) -> Self {
+        Self::all().min_by_key(|level| level.rating().abs_diff(rating)).unwrap_or(Self::FULL)
+    }
+
+    /// The level's number, counted from 1.
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
+    /// A name for menus.
+    pub fn name(self) -> &'static str {
+        self.rung().name
+    }
+
+    /// The rating that Tabiya's search has at this level, on the scale of Stockfish's `UCI_Elo`.
+    /// That of [`FULL`](Self::FULL) is a lower bound, since it grows with the time given.
+    pub fn rating(self) -> u32 {
+        self.rung().rating
+    }
+
+    /// The level below, if there is one.
+    pub fn easier(self) -> Option<Self> {
+        Self::new(self.number() - 1)
+    }
+
+    /// The level above, if there is one.
+    pub fn harder(self) -> Option<Self> {
+        Self::new(self.number() + 1)
+    }
+
+    /// The evaluation to search with, before [blending](Self::logistic_share).
+    pub fn knowledge(self) -> Knowledge {
+        self.rung().knowledge
+    }
+
+    /// The share of the score, from 0 to 1, to take from the logistic evaluation.
+    pub fn logistic_share(self) -> f32 {
+        if self.knowledge() == Network { 0.0 } else { 0.25 }
+    }
+
+    /// For how many plies of a game to play from a book.
+    pub fn book_plies(self) -> usize {
+        if self.knowledge() == Network { 0 } else { 4 }
+    }
+
+    /// The nodes at which a search of `position` stops, once it has finished one ply.
+    /// [`FULL`](Self::FULL) has no limit, so its caller must set one.
+    pub fn nodes(self, position: &Position) -> Option<u64> {
+        let least = if self.shows_technique(position) { TECHNIQUE_NODES } else { 0 };
+        Some(self.rung().nodes.max(least)).filter(|&nodes| nodes != UNLIMITED)
+    }
+
+    /// How many of the best moves in `position` need an exact score.
+    pub fn lines(self, position: &Position) -> usize {
+        if self.shows_technique(position) { 1 } else { self.rung().lines }
+    }
+
+    /// Mating a lone king is a drill, which even weak players carry out without lapses.
+    pub(crate) fn shows_technique(self, position: &Position) -> bool {
+        self.0 > LAST_WITHOUT_TECHNIQUE
+            && !position.by_color(!position.side_to_move()).has_several()
+    }
+
+    pub(crate) fn rung(self) -> &'static Rung {
+        &LADDER[usize::from(self.0) - 1]
+    }
+}
+
+/// As in `level 3 (Learner, about 600)`.
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let roughly = if *self == Self::FULL { "over" } else { "about" };
+        write!(f, "level {} ({}, {roughly} {})", self.0, self.name(), self.rating())
+    }
+}
+
+impl<'de> Deserialize<'de> for Level {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = u8::deserialize(deserializer)?;
+        Self::new(number.into()).ok_or_else(|| {
+            D::Error::custom(format_args!("level {number} is not from 1 to {}", Self::FULL.0))
+        })
+    }
+}

@@ -34,11 +34,10 @@ static RISING_DIAGONAL: [u64; 64] = table(&[(1, 1), (-1, -1)], 0);
 static FALLING_DIAGONAL: [u64; 64] = table(&[(1, -1), (-1, 1)], 0);
 
 /// By piece, the squares from which it would attack a square on an empty board.
-static ORIGINS: [[[u64; 64]; 6]; 2] = {
+static ORIGINS: [[u64; 64]; 12] = {
     let (queen, [white_pawn, black_pawn]) = (table(&KING_STEPS, 0), PAWN);
-    let white = [black_pawn, KNIGHT, BISHOP_RAYS, ROOK_RAYS, queen, KING];
-    let black = [white_pawn, KNIGHT, BISHOP_RAYS, ROOK_RAYS, queen, KING];
-    [white, black]
+    let (bishop, rook) = (BISHOP_RAYS, ROOK_RAYS);
+    [black_pawn, KNIGHT, bishop, rook, queen, KING, white_pawn, KNIGHT, bishop, rook, queen, KING]
 };
 
 static BETWEEN: [[u64; 64]; 64] = pair_table(false);
@@ -152,7 +151,7 @@ pub fn line(a: Square, b: Square) -> Bitboard {
 /// The squares from which `piece` would attack `target` on an empty board.
 #[inline(always)]
 pub(crate) fn origins(piece: Piece, target: Square) -> Bitboard {
-    Bitboard(ORIGINS.as_flattened()[piece.index()][target.index()])
+    Bitboard(ORIGINS[piece.index()][target.index()])
 }
 
 /// A bishop's attacks on an empty board.

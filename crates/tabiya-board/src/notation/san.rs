@@ -37,6 +37,30 @@ pub enum SanError {
     },
 }
 
+/// A [`SanError`] without its text, so that reading a good move never touches a string.
+#[derive(Clone, Copy)]
+enum Misfit {
+    Malformed,
+    Illegal,
+    MissingPromotion,
+    Ambiguous { role: Role, origins: Bitboard, to: Square },
+}
+
+impl Misfit {
+    #[cold]
+    fn of(self, text: &str) -> SanError {
+        let text = excerpt(text);
+        match self {
+            Self::Malformed => SanError::Malformed(text),
+            Self::Illegal => SanError::Illegal(text),
+            Self::MissingPromotion => SanError::MissingPromotion(text),
+            Self::Ambiguous { role, origins, to } => {
+                SanError::Ambiguous { text, role, origins, to }
+            }
+        }
+    }
+}
+
 /// Lists squares as "b1 and f3 both" or "b3, b5 and f5 all".
 fn both_or_all(squares: Bitboard) -> impl Display {
     fmt::from_fn(move |f| {
@@ -61,8 +85,9 @@ impl Pattern {
     /// Reads from the end, where the one part that is always present stands.
     #[inline(always)]
     fn parse(mut text: &[u8]) -> Option<Self> {
-        let promotion = take_last(&mut text, Role::from_letter);
-        if promotion.is_some() {
+        let mut promotion = None;
+        if !text.last()?.is_ascii_digit() {
+            promotion = Some(take_last(&mut text, Role::from_letter)?);
             take_last(&mut text, |c| (c == '=').then_some(()));
         }
         let to_rank = take_last(&mut text, Rank::from_digit)?;
@@ -90,8 +115,9 @@ fn take_last<T>(text: &mut &[u8], read: impl FnOnce(char) -> Option<T>) -> Optio
 
 #[inline(always)]
 fn without_suffixes(mut text: &[u8]) -> &[u8] {
-    while let [rest @ .., b'+' | b'#' | b'!' | b'?' | b' '] | [rest @ .., b'e', b'.', b'p', b'.'] =
-        text
+    while !matches!(text, [.., b'1'..=b'8'])
+        && let [rest @ .., b'+' | b'#' | b'!' | b'?' | b' '] | [rest @ .., b'e', b'.', b'p', b'.'] =
+            text
     {
         text = rest;
     }
@@ -162,17 +188,18 @@ impl Position {
     ///
     /// # Errors
     /// If the text is malformed, or fits no legal move or several.
+    #[inline(always)]
     pub fn parse_san(&self, text: &str) -> Result<Move, SanError> {
-        let illegal = || SanError::Illegal(excerpt(text));
-        let bare = without_suffixes(text.as_bytes());
-        let Some(pattern) = Pattern::parse(bare) else {
-            let side = castling_side(bare).ok_or_else(|| SanError::Malformed(excerpt(text)))?;
-            let us = self.side_to_move();
-            let rook = self.castling_rook(us, side);
-            return rook
-                .and_then(|rook| self.find_move(self.king(us), rook, None))
-                .ok_or_else(illegal);
-        };
+        match self.read_san(text.as_bytes()) {
+            Ok(mv) => Ok(mv),
+            Err(misfit) => Err(misfit.of(text)),
+        }
+    }
+
+    #[inline(always)]
+    fn read_san(&self, text: &[u8]) -> Result<Move, Misfit> {
+        let bare = without_suffixes(text);
+        let Some(pattern) = Pattern::parse(bare) else { return self.read_castling(bare) };
 
         let Pattern { to, promotion, .. } = pattern;
         let named = pattern.file.map_or(Bitboard::FULL, Bitboard::from)
@@ -189,19 +216,25 @@ impl Position {
             Role::Pawn => self.pawn_origins(&pattern, named),
             _ => self.piece_origins(role, to, named),
         };
-        let from = origins.first().ok_or_else(illegal)?;
+        let from = origins.first().ok_or(Misfit::Illegal)?;
         if origins.has_several() {
-            return Err(SanError::Ambiguous { text: excerpt(text), role, origins, to });
+            return Err(Misfit::Ambiguous { role, origins, to });
         }
         match (role == Role::Pawn && Bitboard::BACK_RANKS.contains(to), promotion) {
             (false, None) if role == Role::Pawn && self.en_passant() == Some(to) => {
                 Ok(Move::new(from, to, MoveKind::EnPassant))
             }
             (false, None) => Ok(Move::new(from, to, MoveKind::Normal)),
-            (true, None) => Err(SanError::MissingPromotion(excerpt(text))),
-            (false, Some(_)) | (true, Some(Role::Pawn | Role::King)) => Err(illegal()),
+            (true, None) => Err(Misfit::MissingPromotion),
+            (false, Some(_)) | (true, Some(Role::Pawn | Role::King)) => Err(Misfit::Illegal),
             (true, Some(role)) => Ok(Move::promoting(from, to, role)),
         }
+    }
+
+    fn read_castling(&self, text: &[u8]) -> Result<Move, Misfit> {
+        let us = self.side_to_move();
+        let rook = self.castling_rook(us, castling_side(text).ok_or(Misfit::Malformed)?);
+        rook.and_then(|rook| self.find_move(self.king(us), rook, None)).ok_or(Misfit::Illegal)
     }
 
     /// The pieces of a role other than pawn that stand on `among` and can legally move to `to`.
@@ -211,9 +244,9 @@ impl Position {
         if self.by_color(us).contains(to) {
             return Bitboard::EMPTY;
         }
-        let reaching =
-            attacks::of(Piece::new(us, role), to, self.occupied()) & self.pieces(us, role);
-        (reaching & among).into_iter().filter(|&from| self.keeps_king_safe(from, to)).collect()
+        // One table serves every role, so nothing branches on which it is.
+        let in_line = attacks::origins(Piece::new(us, role), to) & self.pieces(us, role);
+        self.unhindered(in_line & among, to)
     }
 
     /// The pawns that stand on `among` and can legally make the move that `pattern` describes.
@@ -236,6 +269,19 @@ impl Position {
             let passed = one_back & !self.occupied() & Rank::Third.relative_to(us).into();
             (one_back | passed.forward(!us)) & pawns
         };
-        candidates.into_iter().filter(|&from| self.keeps_king_safe(from, to)).collect()
+        self.unhindered(candidates, to)
+    }
+
+    /// The `candidates` that have a clear path to `to`, and leave their king safe by going there.
+    #[inline(always)]
+    fn unhindered(&self, candidates: Bitboard, to: Square) -> Bitboard {
+        let mut origins = Bitboard::EMPTY;
+        for from in candidates {
+            let is_clear = (attacks::between(from, to) & self.occupied()).is_empty();
+            if is_clear && self.keeps_king_safe(from, to) {
+                origins |= from.into();
+            }
+        }
+        origins
     }
 }

@@ -27,7 +27,7 @@ impl Position {
             }
             (MoveKind::Castle, Role::King) => {
                 return self.castling_rooks(us).contains(to)
-                    && self.can_castle(from, to, self.attacked_by(!us));
+                    && self.can_castle(from, to, self.attacked_on_castling_path(from, to));
             }
             _ => return false,
         };
@@ -105,10 +105,17 @@ impl Position {
         }
     }
 
-    /// Whether a piece of `color` inside `occupied` attacks `square`.
+    /// Whether a piece of `color` inside `occupied` attacks `square`. Few pieces are ever in line
+    /// with it, so trying each is cheaper than a magic lookup that misses the cache.
     #[inline(always)]
     pub(super) fn is_attacked(&self, square: Square, color: Color, occupied: Bitboard) -> bool {
-        (self.attackers(square, occupied) & self.by_color(color) & occupied).any()
+        let in_line = self.pieces_in_line(square, color)
+            | attacks::king(square) & self.pieces(color, Role::King);
+        let mut is_attacked = false;
+        for attacker in in_line & occupied {
+            is_attacked |= (attacks::between(square, attacker) & occupied).is_empty();
+        }
+        is_attacked
     }
 
     /// The pawns of the side to move that attack an en-passant square.
@@ -125,15 +132,27 @@ impl Position {
         !self.is_attacked(self.king(us), !us, occupied)
     }
 
+    fn attacked_on_castling_path(&self, king: Square, rook: Square) -> Bitboard {
+        let squares = path(king, castling::targets(king, rook).0).into_iter();
+        squares
+            .filter(|&square| self.is_attacked(square, !self.side_to_move, self.occupied()))
+            .collect()
+    }
+
     /// Whether a king can castle with a rook that has the right, given the squares under attack.
     #[inline(always)]
     pub(super) fn can_castle(&self, king: Square, rook: Square, attacked: Bitboard) -> bool {
         let (king_to, rook_to) = castling::targets(king, rook);
-        let king_path = attacks::between(king, king_to) | king_to.into();
-        let rook_path = attacks::between(rook, rook_to) | rook_to.into();
+        let (king_path, rook_path) = (path(king, king_to), path(rook, rook_to));
         let others = self.occupied() ^ king.into() ^ rook.into();
         let obstacles = (king_path | rook_path) & others | king_path & attacked | self.checkers;
         // In Chess960 the rook may be all that shields the king's destination along the rank.
         obstacles.is_empty() && !self.pinned.contains(rook)
     }
+}
+
+/// The squares that a piece crosses, and the one on which it stops.
+#[inline(always)]
+fn path(from: Square, to: Square) -> Bitboard {
+    attacks::between(from, to) | to.into()
 }

@@ -1,6 +1,5 @@
 //! Making moves.
 
-use core::array;
 use core::hint::select_unpredictable;
 
 use super::EnPassant;
@@ -51,6 +50,20 @@ impl Position {
         next
     }
 
+    /// Like [`play_unchecked`](Self::play_unchecked), but changes this position, which is quicker
+    /// when the old one is not needed again.
+    #[inline(always)]
+    pub fn advance_unchecked(&mut self, mv: Move) {
+        if self.is_plain(mv) {
+            let piece = self.mover(mv);
+            *self = self.play_plain(self.side_to_move, mv);
+            self.board[mv.from().index()] = None;
+            self.board[mv.to().index()] = Some(piece);
+        } else {
+            *self = self.play_any(mv);
+        }
+    }
+
     /// The number of legal moves after `us`, the side to move, plays `mv`. Counting reads only
     /// bitboards, so the work on the mailbox, the key and the counters compiles away.
     #[inline(always)]
@@ -90,10 +103,17 @@ impl Position {
         let in_line = self.sliders_in_line(king, us) & !from | attacks::origins(piece, king) & to;
         let (checkers, shields) = checkers_and_shields(king, in_line, self.occupied() & !from | to);
         let resets_clock = self.by_role(Role::Pawn) & from | self.occupied() & to;
+        // `array::from_fn` would be a call, without the caller's instruction set, unless LTO is on.
         let membership = &MEMBERSHIP[piece.index()];
+        let mut sets = self.sets;
+        let mut set = 0;
+        while set < sets.len() {
+            sets[set] = sets[set] & !(from | to) | membership[set] & to;
+            set += 1;
+        }
 
         Self {
-            sets: array::from_fn(|set| self.sets[set] & !(from | to) | membership[set] & to),
+            sets,
             board: self.board,
             key: self.key_hint_after(mv),
             checkers,
@@ -223,13 +243,19 @@ impl Position {
         in_line & self.by_color(color)
     }
 
+    /// The same for all pieces but the king.
+    #[inline(always)]
+    pub(super) fn pieces_in_line(&self, square: Square, color: Color) -> Bitboard {
+        self.sliders_in_line(square, color)
+            | attacks::pawn(!color, square) & self.pieces(color, Role::Pawn)
+            | attacks::knight(square) & self.pieces(color, Role::Knight)
+    }
+
     #[inline(always)]
     pub(super) fn find_checks_and_pins(&mut self) {
         let (us, them) = (self.side_to_move, !self.side_to_move);
         let king = self.king(us);
-        let in_line = self.sliders_in_line(king, them)
-            | attacks::pawn(us, king) & self.pieces(them, Role::Pawn)
-            | attacks::knight(king) & self.pieces(them, Role::Knight);
+        let in_line = self.pieces_in_line(king, them);
         let (checkers, shields) = checkers_and_shields(king, in_line, self.occupied());
         self.checkers = checkers;
         self.pinned = shields & self.by_color(us);

@@ -121,6 +121,16 @@ proptest! {
     }
 
     #[test]
+    fn advancing_in_place_equals_playing(game in games()) {
+        let mut position = *game.start();
+        for (&mv, next) in game.moves().iter().zip(&game.positions()[1..]) {
+            position.advance_unchecked(mv);
+            prop_assert_eq!(position, *next);
+            prop_assert_eq!(position.legal_moves(), next.legal_moves());
+        }
+    }
+
+    #[test]
     fn san_yields_only_legal_moves(game in games()) {
         let position = game.position();
         for prefix in ["", "x", "e", "dx", "N", "B", "R", "Q", "K", "a7"] {

@@ -74,74 +74,96 @@ impl fmt::Display for ClockText {
 /// not understood in full is left to stay text.
 #[inline(always)]
 pub(crate) fn eval(text: &str) -> Option<(Eval, usize)> {
-    let mut scanner = Scanner::open(text, "[%eval")?;
-    Some((scanner.eval()?, scanner.close()?))
+    let mut scanner = Scanner::new(text, true);
+    Some((scanner.eval()?, scanner.offset()))
 }
 
 /// The same for `[%clk]`.
 #[inline(always)]
 pub(crate) fn clock(text: &str) -> Option<(Duration, usize)> {
-    let mut scanner = Scanner::open(text, "[%clk")?;
-    Some((scanner.clock()?, scanner.close()?))
+    let mut scanner = Scanner::new(text, true);
+    Some((scanner.clock()?, scanner.offset()))
 }
 
+/// Reads the comment that `text` starts with, if it is on one line and holds nothing but `[%eval]`,
+/// `[%clk]` or both in that order. Servers and match runners write one after every move.
+#[inline(always)]
+pub(crate) fn bare_comment(text: &str) -> Option<(Option<Eval>, Option<Duration>, usize)> {
+    let mut scanner = Scanner::new(text, false);
+    let [b' ', b'{', rest @ ..] = scanner.rest else { return None };
+    scanner.rest = rest;
+    scanner.skip_spaces();
+    let (mut eval, mut clock) = (None, None);
+    if matches!(scanner.rest, [_, _, b'e', ..]) {
+        eval = Some(scanner.eval()?);
+        scanner.skip_spaces();
+    }
+    if !scanner.eat(b'}') {
+        clock = Some(scanner.clock()?);
+        scanner.skip_spaces();
+        scanner.eat(b'}').then_some(())?;
+    }
+    Some((eval, clock, scanner.offset()))
+}
+
+/// Takes things off the front of a text.
 struct Scanner<'a> {
     text: &'a str,
-    at: usize,
+    rest: &'a [u8],
+    /// Whether any white space may stand for one space, line breaks included.
+    wraps: bool,
 }
 
 impl<'a> Scanner<'a> {
     #[inline(always)]
-    fn open(text: &'a str, opening: &str) -> Option<Self> {
-        let mut scanner = Self { text, at: 0 };
-        scanner.eat(opening).then_some(())?;
-        scanner.skip_spaces();
-        Some(scanner)
+    fn new(text: &'a str, wraps: bool) -> Self {
+        Self { text, rest: text.as_bytes(), wraps }
     }
 
     #[inline(always)]
-    fn close(mut self) -> Option<usize> {
+    fn close(&mut self) -> Option<()> {
         self.skip_spaces();
-        self.eat("]").then_some(self.at)
+        self.eat(b']').then_some(())
     }
 
     #[inline(always)]
-    fn peek(&self) -> Option<u8> {
-        self.text.as_bytes().get(self.at).copied()
+    fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
     }
 
     #[inline(always)]
-    fn eat(&mut self, prefix: &str) -> bool {
-        let is_next =
-            self.text.as_bytes().get(self.at..self.at + prefix.len()) == Some(prefix.as_bytes());
-        if is_next {
-            self.at += prefix.len();
+    fn eat(&mut self, byte: u8) -> bool {
+        match self.rest {
+            [first, rest @ ..] if *first == byte => self.rest = rest,
+            _ => return false,
         }
-        is_next
+        true
     }
 
     #[inline(always)]
     fn skip_spaces(&mut self) {
-        self.eat(" ");
-        if !matches!(self.peek(), Some(b'!'..=b'~')) {
-            self.at = self.text.len() - self.text[self.at..].trim_start_matches(is_blank).len();
+        self.eat(b' ');
+        if self.wraps && !matches!(self.rest, [b'!'..=b'~', ..]) {
+            self.rest = self.text[self.offset()..].trim_start_matches(is_blank).as_bytes();
         }
     }
 
     #[inline(always)]
     fn digit(&mut self) -> Option<u64> {
-        let digit = self.peek().filter(u8::is_ascii_digit)?;
-        self.at += 1;
+        let [digit @ b'0'..=b'9', rest @ ..] = self.rest else { return None };
+        self.rest = rest;
         Some(u64::from(digit - b'0'))
     }
 
+    /// A number of up to 19 digits, which cannot overflow.
     #[inline(always)]
     fn number(&mut self) -> Option<u64> {
+        let length = self.rest.len();
         let mut number = self.digit()?;
         while let Some(digit) = self.digit() {
-            number = number.checked_mul(10)?.checked_add(digit)?;
+            number = number.wrapping_mul(10).wrapping_add(digit);
         }
-        Some(number)
+        (length - self.rest.len() <= 19).then_some(number)
     }
 
     /// The digits after a decimal point, in units of which `one` make a whole.
@@ -157,8 +179,11 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn eval(&mut self) -> Option<Eval> {
-        let is_mate = self.eat("#");
-        let is_negative = !self.eat("+") && self.eat("-");
+        let [b'[', b'%', b'e', b'v', b'a', b'l', rest @ ..] = self.rest else { return None };
+        self.rest = rest;
+        self.skip_spaces();
+        let is_mate = self.eat(b'#');
+        let is_negative = !self.eat(b'+') && self.eat(b'-');
         let signed = |size: u64| {
             let size = i64::try_from(size).ok()?;
             i32::try_from(if is_negative { -size } else { size }).ok()
@@ -166,28 +191,40 @@ impl<'a> Scanner<'a> {
         let whole = self.number()?;
         let mut eval = if is_mate {
             Eval::mate(signed(whole)?)
-        } else if self.peek() == Some(b',') {
+        } else if matches!(self.rest, [b',', ..]) {
             // In `25,18` ChessBase means centipawns and other programs mean pawns.
             return None;
         } else {
-            let hundredths = if self.eat(".") { (self.fraction(1000) + 5) / 10 } else { 0 };
+            let hundredths = if self.eat(b'.') { (self.fraction(1000) + 5) / 10 } else { 0 };
             Eval::centipawns(signed(whole.checked_mul(100)?.checked_add(hundredths)?)?)
         };
-        if self.eat(",") {
+        if self.eat(b',') {
             self.skip_spaces();
             eval.depth = Some(self.number()?.try_into().ok()?);
         }
-        Some(eval)
+        self.close().map(|()| eval)
     }
 
     #[inline(always)]
     fn clock(&mut self) -> Option<Duration> {
-        let mut seconds = self.number()?;
-        for _ in 0..2 {
-            self.eat(":").then_some(())?;
-            seconds = seconds.checked_mul(60)?.checked_add(self.number()?)?;
-        }
-        let nanoseconds = if self.eat(".") { self.fraction(1_000_000_000) } else { 0 };
-        Some(Duration::new(seconds, nanoseconds as u32))
+        let [b'[', b'%', b'c', b'l', b'k', rest @ ..] = self.rest else { return None };
+        self.rest = rest;
+        self.skip_spaces();
+        let hours = self.number()?;
+        let seconds = 60 * self.sixtieths()? + self.sixtieths()?;
+        let seconds = hours.checked_mul(3600)?.checked_add(seconds)?;
+        let nanoseconds = if self.eat(b'.') { self.fraction(1_000_000_000) } else { 0 };
+        self.close().map(|()| Duration::new(seconds, nanoseconds as u32))
+    }
+
+    /// A colon and one or two digits.
+    #[inline(always)]
+    fn sixtieths(&mut self) -> Option<u64> {
+        self.eat(b':').then_some(())?;
+        let first = self.digit()?;
+        Some(match self.digit() {
+            Some(second) => 10 * first + second,
+            None => first,
+        })
     }
 }

@@ -181,13 +181,21 @@ impl Epd {
         let mut fields = Vec::new();
         let mut rest = line;
         while fields.len() < 6 {
-            let (field, after) = split_word(rest);
+            let (mut field, mut after) = split_word(rest);
+            // Training data is often `FEN,score`.
+            let comma = field.find(',').filter(|_| fields.len() >= 3);
+            if let Some(comma) = comma {
+                (field, after) = (&field[..comma], &rest.trim_start_matches(is_blank)[comma + 1..]);
+            }
             let is_counter = field.bytes().all(|byte| byte.is_ascii_digit());
             if field.is_empty() || fields.len() >= 4 && !is_counter {
                 break;
             }
             fields.push(field);
             rest = after;
+            if comma.is_some() {
+                break;
+            }
         }
         let mut operations = Vec::new();
         let mut counters = [fields.get(4), fields.get(5)].map(|field| field.map(|&f| f.to_owned()));
@@ -240,7 +248,11 @@ impl fmt::Display for Epd {
         let mut line = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
         for (index, Operation { opcode, operands }) in self.operations.iter().enumerate() {
             let reads_as_counter = COUNTERS.contains(&opcode.as_str())
-                || index == 0 && opcode.bytes().all(|byte| byte.is_ascii_digit());
+                || index == 0
+                    && opcode
+                        .bytes()
+                        .take_while(|&byte| byte != b',')
+                        .all(|byte| byte.is_ascii_digit());
             push_word(&mut line, opcode, reads_as_counter);
             let takes_strings =
                 matches!(opcode.as_bytes(), b"id" | b"eco" | [b'c' | b'v', b'0'..=b'9']);

@@ -7,7 +7,7 @@ use tabiya_board::CastlingMode;
 use thiserror::Error;
 
 use crate::spelling::is_blank;
-use crate::{Epd, EpdError, Input};
+use crate::{Epd, EpdError, Input, Lines};
 
 /// A line of EPD that could not be read.
 #[derive(Debug, Error)]
@@ -25,9 +25,7 @@ pub struct EpdReadError {
 /// Blank lines, and comment lines that start with `#`, `%`, `;` or `//`, are passed over.
 #[derive(Debug)]
 pub struct EpdReader<'a> {
-    input: Input<'a>,
-    /// Where the next line starts in the input's text.
-    at: usize,
+    lines: Lines<'a>,
     line: u64,
     mode: Option<CastlingMode>,
 }
@@ -45,7 +43,7 @@ impl EpdReader<'static> {
 
 impl<'a> From<Input<'a>> for EpdReader<'a> {
     fn from(input: Input<'a>) -> Self {
-        Self { input, at: 0, line: 0, mode: None }
+        Self { lines: input.into_lines(), line: 0, mode: None }
     }
 }
 
@@ -73,18 +71,12 @@ impl Iterator for EpdReader<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let Some((line, _)) = self.input.text[self.at..].split_once('\n') else {
-                self.input.text.clear();
-                self.at = 0;
-                match self.input.extend() {
-                    Ok(true) => continue,
-                    Ok(false) => return None,
-                    Err(error) => {
-                        return Some(Err(EpdReadError { line: self.line + 1, kind: error.into() }));
-                    }
+            let line = match self.lines.next()? {
+                Ok(line) => line,
+                Err(error) => {
+                    return Some(Err(EpdReadError { line: self.line + 1, kind: error.into() }));
                 }
             };
-            self.at += line.len() + 1;
             self.line += 1;
             let line = line.trim_matches(is_blank);
             if !line.is_empty() && !line.starts_with(['#', '%', ';']) && !line.starts_with("//") {

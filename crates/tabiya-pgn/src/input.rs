@@ -96,7 +96,7 @@ impl<'a> Input<'a> {
                 let first_word = line.split(is_blank).next().unwrap_or_default();
                 if line.starts_with('[') || line.starts_with("1.") {
                     return Format::Pgn;
-                } else if first_word.matches('/').count() == 7 && !first_word.contains("//") {
+                } else if resembles_board(first_word) {
                     return Format::Epd;
                 }
             }
@@ -109,6 +109,11 @@ impl<'a> Input<'a> {
                 }
             }
         }
+    }
+
+    /// The lines of the text, for formats other than the two.
+    pub fn into_lines(self) -> Lines<'a> {
+        Lines { input: self, at: 0 }
     }
 
     /// Adds at least one line to `text`, or returns false at the end of the file.
@@ -183,6 +188,41 @@ impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Input").field("finished", &self.finished).finish_non_exhaustive()
     }
+}
+
+/// An iterator over the lines of an [`Input`], without their ends.
+#[derive(Debug)]
+pub struct Lines<'a> {
+    input: Input<'a>,
+    /// Where the next line starts in the input's text.
+    at: usize,
+}
+
+impl Iterator for Lines<'_> {
+    type Item = Result<String, InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some((line, _)) = self.input.text[self.at..].split_once('\n') {
+                self.at += line.len() + 1;
+                return Some(Ok(line.to_owned()));
+            }
+            self.input.text.clear();
+            self.at = 0;
+            match self.input.extend() {
+                Ok(true) => {}
+                outcome => return outcome.err().map(Err),
+            }
+        }
+    }
+}
+
+/// Whether `word` is meant as a FEN's first field. One with a rank too few or too many counts, so
+/// that its fault is the one reported.
+fn resembles_board(word: &str) -> bool {
+    let is_placement = word.chars().all(|c| "/12345678KQRBNPkqrbnp".contains(c));
+    let slashes = word.matches('/').count();
+    !word.contains("//") && (slashes == 7 || slashes >= 4 && is_placement)
 }
 
 /// Collections are joined from many sources, so each line is judged alone: it is UTF-8 if it can

@@ -1,15 +1,16 @@
 //! Splits PGN into tokens, without copying them.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use memchr::{memchr, memchr3};
 use tabiya_board::GameResult;
 
 use crate::error::{Fault, excerpt};
 use crate::limits::MAX_BYTES;
+use crate::scan::first_of;
 use crate::spelling::{self, is_blank};
-use crate::tags::{ROSTER, is_name_character};
-use crate::{Input, ReadErrorKind};
+use crate::{Input, ReadErrorKind, tag_syntax};
 
 /// One byte, so that it travels in a register. The text is the lexer's to give.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,6 +56,9 @@ pub(crate) struct Lexer<'a> {
     start: usize,
     /// Where reading goes on.
     at: usize,
+    /// Where the last tag's name stands, and where what follows the name starts.
+    tag_name: Range<usize>,
+    after_tag_name: usize,
     /// The line of `at`.
     pub(crate) line: u64,
     /// The bytes of the file that came before the input's text.
@@ -65,7 +69,16 @@ pub(crate) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub(crate) fn new(input: Input<'a>) -> Self {
-        Self { input, start: 0, at: 0, line: 1, dropped: 0, game_start: None }
+        Self {
+            input,
+            start: 0,
+            at: 0,
+            tag_name: 0..0,
+            after_tag_name: 0,
+            line: 1,
+            dropped: 0,
+            game_start: None,
+        }
     }
 
     /// Counts the text from here on against the limit for one game.
@@ -99,10 +112,22 @@ impl<'a> Lexer<'a> {
         &self.input.text[self.start..]
     }
 
+    /// The text after the last token, as far as it is at hand.
+    #[inline(always)]
+    pub(crate) fn rest(&self) -> &str {
+        &self.input.text[self.at..]
+    }
+
+    /// Passes over so many bytes of [`rest`](Self::rest), which must not hold a line break.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, length: usize) {
+        self.at += length;
+    }
+
     /// Brings the next word to hand, if it is near.
     pub(crate) fn look_ahead(&mut self) -> Result<(), Box<Fault>> {
         while self.input.text.len() - self.at < 100
-            && self.input.text[self.at..].chars().all(is_blank)
+            && self.rest().chars().all(is_blank)
             && self.refill()?
         {}
         Ok(())
@@ -124,14 +149,13 @@ impl<'a> Lexer<'a> {
 
     /// Whether a comment comes next on this line.
     pub(crate) fn comment_follows(&self) -> bool {
-        self.input.text[self.at..].trim_start_matches([' ', '\t']).starts_with(['{', ';'])
+        self.rest().trim_start_matches([' ', '\t']).starts_with(['{', ';'])
     }
 
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Result<Token, Box<Fault>> {
         loop {
-            // Nearly every token follows one space.
-            self.at += usize::from(self.byte(self.at) == b' ');
+            self.skip_while(|byte| byte == b' ');
             self.start = self.at;
             let Some(&byte) = self.input.text.as_bytes().get(self.at) else {
                 if self.refill()? {
@@ -144,9 +168,12 @@ impl<'a> Lexer<'a> {
                 return Ok(Token::Word);
             }
             self.at += 1;
+            if byte == b'{' {
+                return self.comment();
+            } else if byte.is_ascii_digit() {
+                return Ok(self.number_or_word());
+            }
             return Ok(match byte {
-                b'0'..=b'9' => self.number_or_word(),
-                b'{' => self.comment()?,
                 b'\n' => {
                     self.line += 1;
                     continue;
@@ -165,7 +192,7 @@ impl<'a> Lexer<'a> {
 
     fn rare_token(&mut self, byte: u8) -> Option<Token> {
         match byte {
-            b'[' if starts_tag(self.ahead()) => {
+            b'[' if self.find_tag_name() => {
                 self.unread();
                 return Some(Token::Tag);
             }
@@ -174,7 +201,7 @@ impl<'a> Lexer<'a> {
                 return Some(Token::Remark);
             }
             b'$' => {
-                self.skip_digits();
+                self.skip_while(|byte| byte.is_ascii_digit());
                 return Some(Token::Nag);
             }
             // The standard reserves these lines for programs' private use.
@@ -186,7 +213,16 @@ impl<'a> Lexer<'a> {
         }
         let first = self.ahead().chars().next()?;
         self.at = self.start + first.len_utf8();
-        (!is_blank(first) && first != '…').then(|| self.word_or_marker())
+        (!is_blank(first) && first != '…')
+            .then(|| self.spaced_marker().unwrap_or_else(|| self.word_or_marker()))
+    }
+
+    /// Returns whether the last token opens a tag.
+    fn find_tag_name(&mut self) -> bool {
+        let Some((name, rest)) = tag_syntax::opening(self.ahead()) else { return false };
+        self.after_tag_name = self.start + rest;
+        self.tag_name = self.start + name.start..self.start + name.end;
+        true
     }
 
     #[inline(always)]
@@ -200,27 +236,25 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn skip_digits(&mut self) {
-        while self.byte(self.at).is_ascii_digit() {
-            self.at += 1;
+    fn skip_while(&mut self, goes_on: impl Fn(u8) -> bool) {
+        let (text, mut at) = (self.input.text.as_bytes(), self.at);
+        while at < text.len() && goes_on(text[at]) {
+            at += 1;
         }
+        self.at = at;
     }
 
     #[inline(always)]
     fn finish_word(&mut self) {
-        let mut at = self.at;
-        while IN_WORD[usize::from(self.byte(at))] {
-            at += 1;
-        }
-        self.at = at;
-        if matches!(self.byte(at), b'(' | 0x80..) {
+        self.skip_while(|byte| IN_WORD[usize::from(byte)]);
+        if matches!(self.byte(self.at), b'(' | 0x80..) {
             self.finish_rare_word();
         }
     }
 
     #[cold]
     fn finish_rare_word(&mut self) {
-        let rest = &self.input.text[self.at..];
+        let rest = self.rest();
         let ends_word =
             |c: char| if c.is_ascii() { !IN_WORD[c as usize] } else { is_blank(c) || c == '…' };
         // A promotion may be written `e8(Q)`.
@@ -233,22 +267,34 @@ impl<'a> Lexer<'a> {
 
     #[inline(always)]
     fn number_or_word(&mut self) -> Token {
-        let mut number = u32::from(self.byte(self.start) - b'0');
-        while let digit @ b'0'..=b'9' = self.byte(self.at) {
-            number = number.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
-            self.at += 1;
+        self.skip_while(|byte| byte.is_ascii_digit());
+        let first = self.byte(self.start);
+        if first == b'0' || self.byte(self.at) != b'.' {
+            return self.rare_number_or_word();
         }
-        let token = if number == 1 { Token::One } else { Token::Number };
-        if number > 0 && self.byte(self.at) == b'.' {
-            while self.byte(self.at) == b'.' {
-                self.at += 1;
-            }
-            return token;
+        let is_one = first == b'1' && self.at == self.start + 1;
+        self.skip_while(|byte| byte == b'.');
+        if is_one { Token::One } else { Token::Number }
+    }
+
+    /// Castling with zeros, a result, or a number with a leading zero or without its dot.
+    fn rare_number_or_word(&mut self) -> Token {
+        if let Some(marker) = self.spaced_marker() {
+            return marker;
         }
-        // What is left is castling with zeros, a result, or a number without its dot.
-        let next = self.input.text[self.at..].chars().next().unwrap_or(' ');
-        let is_number = is_blank(next) || next.is_ascii_alphabetic() || "…{(;".contains(next);
-        if number > 0 && is_number { token } else { self.word_or_marker() }
+        let next = self.rest().chars().next().unwrap_or(' ');
+        let is_number = is_blank(next) || next.is_ascii_alphabetic() || ".…{(;".contains(next);
+        match self.text().trim_start_matches('0') {
+            "1" if is_number => Token::One,
+            digits if is_number && !digits.is_empty() => Token::Number,
+            _ => self.word_or_marker(),
+        }
+    }
+
+    fn spaced_marker(&mut self) -> Option<Token> {
+        let (result, length) = spelling::spaced_result(self.ahead())?;
+        self.at = self.start + length;
+        Some(Token::Marker(Some(result)))
     }
 
     fn word_or_marker(&mut self) -> Token {
@@ -259,10 +305,11 @@ impl<'a> Lexer<'a> {
 
     #[inline(always)]
     fn comment(&mut self) -> Result<Token, Box<Fault>> {
-        let rest = &self.input.text.as_bytes()[self.at..];
-        match memchr::memchr2(b'}', b'\n', rest) {
-            Some(end) if rest[end] == b'}' => self.at += end + 1,
-            _ => self.long_comment()?,
+        let end = self.at + first_of(*b"}\n", self.rest().as_bytes());
+        if self.byte(end) == b'}' {
+            self.at = end + 1;
+        } else {
+            self.long_comment()?;
         }
         Ok(Token::Comment)
     }
@@ -291,11 +338,10 @@ impl<'a> Lexer<'a> {
                     Err(fault) => return Err(fault),
                 }
             }
-            let rest = &self.input.text[self.at..];
+            let rest = self.rest();
             if next_game.is_none()
                 && self.byte(self.at - 1) == b'\n'
-                && tag_name(rest.trim_start_matches([' ', '\t', '\u{feff}']))
-                    .is_some_and(|(_, value)| value.starts_with('"'))
+                && tag_syntax::is_well_begun(rest.trim_start_matches([' ', '\t', '\u{feff}']))
             {
                 next_game = Some((self.at - self.start, self.line));
             }
@@ -316,21 +362,19 @@ impl<'a> Lexer<'a> {
     /// Reads the tag pair that [`Token::Tag`] announced. After a malformed one, reading goes on
     /// with the next line.
     pub(crate) fn tag(&mut self) -> Result<(&str, Cow<'_, str>), Box<Fault>> {
-        let text = &self.input.text[self.start..];
-        if let Some((name, rest)) = tag_name(text)
-            && let Some((value, rest)) = rest.strip_prefix('"').and_then(tag_value)
-        {
-            self.at = self.input.text.len() - rest.len();
-            return Ok((name, value));
+        let text = &self.input.text;
+        if let Some((value, rest)) = tag_syntax::value(&text[self.after_tag_name..]) {
+            self.at = text.len() - rest.len();
+            return Ok((&text[self.tag_name.clone()], value));
         }
-        let line = text.lines().next().unwrap_or_default();
+        let line = text[self.start..].lines().next().unwrap_or_default();
         self.at = self.start + line.len();
         Err(Fault::at(self.line, ReadErrorKind::Tag(excerpt(line))))
     }
 
     /// The name of the tag that [`Token::Tag`] announced.
     pub(crate) fn tag_name(&self) -> &str {
-        tag_name(self.ahead()).map_or("", |(name, _)| name)
+        &self.input.text[self.tag_name.clone()]
     }
 
     /// Drops the text before the current token and reads more lines.
@@ -346,63 +390,4 @@ impl<'a> Lexer<'a> {
         }
         self.input.extend().map_err(|error| Fault::at(self.line, error))
     }
-}
-
-/// Whether `text` is meant as a tag, well formed or not.
-fn starts_tag(text: &str) -> bool {
-    tag_name(text).is_some_and(|(name, rest)| {
-        rest.starts_with('"')
-            || rest.starts_with(['“', '\''])
-            || name == "FEN"
-            || ROSTER.iter().any(|&(known, _)| known == name)
-    })
-}
-
-#[inline(always)]
-fn skip_spaces(text: &str) -> &str {
-    match text.as_bytes() {
-        [b'!'..=b'~', ..] => text,
-        [b' ', b'!'..=b'~', ..] => &text[1..],
-        _ => text.trim_start_matches(|c| c != '\n' && is_blank(c)),
-    }
-}
-
-/// Splits `[Name "value"]` into the name and everything from the quote on.
-#[inline(always)]
-fn tag_name(text: &str) -> Option<(&str, &str)> {
-    let text = skip_spaces(text.strip_prefix('[')?);
-    // Names are nearly always ASCII letters, which need no decoding.
-    let letters = text.bytes().position(|byte| !byte.is_ascii_alphabetic())?;
-    let others = match text.as_bytes()[letters] {
-        b' ' => 0,
-        _ => text[letters..].find(|c| !is_name_character(c))?,
-    };
-    let (name, rest) = text.split_at(letters + others);
-    (!name.is_empty()).then(|| (name, skip_spaces(rest)))
-}
-
-/// Splits `value"]` into the value and what follows the bracket. Many programs escape nothing, so
-/// a value ends only at a quote that a bracket follows.
-fn tag_value(text: &str) -> Option<(Cow<'_, str>, &str)> {
-    let after = |quote: usize| skip_spaces(&text[quote + 1..]).strip_prefix(']');
-    let mut has_escapes = false;
-    let mut escaped = false;
-    // The end to fall back on for a value like `C:\games\`.
-    let mut escaped_end = None;
-    for (at, byte) in text.bytes().enumerate().take_while(|&(_, byte)| byte != b'\n') {
-        if byte == b'"'
-            && let Some(rest) = after(at)
-        {
-            if !escaped {
-                let value = &text[..at];
-                let value =
-                    if has_escapes { spelling::unescape(value).into() } else { value.into() };
-                return Some((value, rest));
-            }
-            escaped_end = Some((text[..at].into(), rest));
-        }
-        escaped = byte == b'\\' && !escaped;
-        has_escapes |= escaped;
-    }
-    escaped_end
 }

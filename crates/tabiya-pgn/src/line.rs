@@ -156,9 +156,9 @@ impl Line {
 
     /// Appends a move that is known to be legal.
     #[inline(always)]
-    pub(crate) fn push_legal(&mut self, mv: Move) {
-        self.end = self.end.play_unchecked(mv);
-        self.record(Some(mv));
+    pub(crate) fn push_legal(&mut self, mv: Move) -> &mut Notes {
+        self.end.advance_unchecked(mv);
+        self.record(Some(mv))
     }
 
     #[inline(always)]

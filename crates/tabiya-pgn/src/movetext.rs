@@ -2,13 +2,13 @@
 
 use std::mem;
 
-use tabiya_board::{GameResult, Position};
+use tabiya_board::Position;
 
 use crate::error::{Fault, excerpt};
 use crate::lexer::{Lexer, Token};
 use crate::limits::{MAX_MOVES, MAX_NESTING};
-use crate::spelling::{self, Action, MoveNumber};
-use crate::{Comment, Line, Nag, ReadErrorKind, Variation};
+use crate::spelling::{self, Action, MoveNumber, is_blank};
+use crate::{Comment, Line, Nag, ReadErrorKind, Variation, commands, start};
 
 /// Room for the main line of most games.
 const TYPICAL_PLIES: usize = 256;
@@ -57,19 +57,16 @@ impl Movetext {
         self.parents.len()
     }
 
-    /// Reads from `token` to the end of the game, and returns the result that is written there.
+    /// Reads to the end of the game, and returns the token that ends it.
     #[inline(always)]
-    pub(crate) fn read(
-        &mut self,
-        lexer: &mut Lexer<'_>,
-        mut token: Token,
-    ) -> Result<Option<GameResult>, Box<Fault>> {
-        loop {
+    pub(crate) fn read(&mut self, lexer: &mut Lexer<'_>) -> Result<Token, Box<Fault>> {
+        let last = loop {
+            let token = lexer.next()?;
             let step = match token {
-                Token::Word => self.word(lexer.text()),
+                Token::Word => self.word(lexer),
                 Token::One if self.is_next_game(lexer) => {
                     lexer.unread();
-                    break;
+                    break token;
                 }
                 Token::One | Token::Number => Ok(()),
                 Token::Comment | Token::Remark => {
@@ -79,26 +76,25 @@ impl Movetext {
                 Token::Nag => self.numeric_nag(lexer.text()),
                 Token::Open => self.open(lexer.line),
                 Token::Close => self.close(),
-                Token::Marker(result) if self.parents.is_empty() => {
+                Token::Marker(_) if self.parents.is_empty() => {
                     while lexer.comment_follows() {
                         let token = lexer.next()?;
                         self.comment(lexer.comment_text(), token == Token::Comment);
                     }
-                    return Ok(result);
+                    break token;
                 }
                 // Annotators end a variation with the result of the game that it quotes.
                 Token::Marker(_) => {
                     self.comment(lexer.text(), false);
                     Ok(())
                 }
-                Token::Tag | Token::End => break,
+                Token::Tag | Token::End => break token,
             };
             step.map_err(|kind| Fault::at(lexer.line, *kind))?;
-            token = lexer.next()?;
-        }
+        };
         match self.parents.last() {
             Some(parent) => Err(Fault::at(parent.opened_at, ReadErrorKind::UnclosedVariation)),
-            None => Ok(None),
+            None => Ok(last),
         }
     }
 
@@ -112,18 +108,32 @@ impl Movetext {
 
     /// Lists of games with neither tags nor results have only the `1.` to tell them apart.
     fn is_next_game(&self, lexer: &Lexer<'_>) -> bool {
+        // After one move, `1.` may also introduce Black's reply, which White could not play.
+        let white_moves = || {
+            let word = lexer.rest().split(is_blank).find(|word| !word.is_empty());
+            word.is_some_and(|word| spelling::annotated_move(&start::STANDARD, word).is_ok())
+        };
         self.parents.is_empty()
-            && self.line.plies.len() >= 2
+            && !self.line.plies.is_empty()
             && lexer.starts_line()
-            && *self.line.start() == Position::start()
+            && *self.line.start() == *start::STANDARD
+            && (self.line.plies.len() >= 2 || white_moves())
     }
 
     #[inline(always)]
-    fn word(&mut self, text: &str) -> Result<(), Box<ReadErrorKind>> {
-        let is_plain =
-            matches!(text.as_bytes(), [.., b'1'..=b'8' | b'O'] | [.., b'1'..=b'8', b'+']);
+    fn word(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Box<ReadErrorKind>> {
+        let text = lexer.text();
+        // `parse_san` would pass over glyphs.
+        let is_plain = matches!(
+            text.as_bytes(),
+            [.., b'1'..=b'8' | b'O'] | [.., b'1'..=b'8', b'+' | b'#'] | [.., b'=', b'Q']
+        );
         if is_plain && let Ok(mv) = self.line.end().parse_san(text) {
-            self.line.push_legal(mv);
+            let notes = self.line.push_legal(mv);
+            if let Some((eval, clock, length)) = commands::bare_comment(lexer.rest()) {
+                (notes.eval, notes.clock) = (eval, clock);
+                lexer.advance(length);
+            }
             self.moved()
         } else {
             self.rare_word(text)
@@ -145,7 +155,7 @@ impl Movetext {
         })?;
         if let Some(action) = word.action {
             match action {
-                Action::Play(mv) => self.line.push_legal(mv),
+                Action::Play(mv) => _ = self.line.push_legal(mv),
                 Action::Pass => _ = self.line.push_null().ok_or(ReadErrorKind::NullMoveInCheck)?,
             }
             self.moved()?;
@@ -178,7 +188,6 @@ impl Movetext {
         Ok(())
     }
 
-    #[inline(always)]
     fn comment(&mut self, text: &str, may_hold_commands: bool) {
         let Some(ply) = self.line.plies.last_mut() else { return self.line.intro.push(text) };
         match ply.variations.last_mut() {

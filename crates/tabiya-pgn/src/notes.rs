@@ -100,7 +100,6 @@ pub struct Notes {
 
 impl Notes {
     /// Takes in the inside of a `{}` comment. A repeated command stays text.
-    #[inline(always)]
     pub(crate) fn absorb(&mut self, text: &str) {
         // The text between `copied` and `at` is prose that waits to be added.
         let (mut copied, mut at) = (0, 0);

@@ -62,6 +62,7 @@ pub struct Reader<'a> {
     first_tag: String,
     has_event: bool,
     skipped: Option<SkippedText>,
+    is_cut_short: bool,
 }
 
 impl Reader<'static> {
@@ -86,6 +87,7 @@ impl<'a> From<Input<'a>> for Reader<'a> {
             first_tag: String::new(),
             has_event: false,
             skipped: None,
+            is_cut_short: false,
         }
     }
 }
@@ -111,6 +113,24 @@ impl<'a> Reader<'a> {
         self.skipped.as_ref()
     }
 
+    /// Like `next`, but first passes any [`skipped_text`](Self::skipped_text) to `note`.
+    pub fn next_noting(
+        &mut self,
+        note: impl FnOnce(&SkippedText),
+    ) -> Option<Result<GameRecord, ReadError>> {
+        let game = self.next();
+        if let Some(text) = self.skipped_text() {
+            note(text);
+        }
+        game
+    }
+
+    /// Whether the file ends within the moves of the game just yielded: it has a `Result` tag, but
+    /// no result after the moves. Its last moves may be missing.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+
     fn read_game(&mut self) -> Result<Option<GameRecord>, Box<Fault>> {
         self.skip_bad_game()?;
         let (token, mut intro) = self.find_game()?;
@@ -129,29 +149,25 @@ impl<'a> Reader<'a> {
         if token == Token::Tag {
             self.progress = Progress::BetweenGames;
         }
-        let start = start::from_tags(&tags).map_err(|kind| {
-            // The token is put back, for skipping to see where the game ends.
-            self.lexer.unread();
-            Fault::at(start_line, kind)
-        })?;
         if token == Token::Number && tags.is_empty() {
             let number = excerpt(self.lexer.text().trim_end_matches('.'));
             self.progress = Progress::InMoves { depth: 0 };
             return Err(Fault::at(self.lexer.line, ReadErrorKind::NoStart(number)));
         }
 
+        self.lexer.unread();
+        let start = start::from_tags(&tags).map_err(|kind| Fault::at(start_line, kind))?;
         let mut movetext = Movetext::new(start, intro);
-        let marker = self
-            .isa
-            .dispatch(ReadMoves(&mut movetext, &mut self.lexer, token))
-            .inspect_err(|_| {
+        let last =
+            self.isa.dispatch(ReadMoves(&mut movetext, &mut self.lexer)).inspect_err(|_| {
                 self.progress = Progress::InMoves { depth: movetext.depth() };
             })?;
         self.progress = Progress::BetweenGames;
         let mut record = GameRecord { tags, line: movetext.finish() };
-        if let Some(marker) = marker {
+        if let Token::Marker(Some(marker)) = last {
             settle_result(&mut record, marker).map_err(|kind| Fault::at(self.lexer.line, kind))?;
         }
+        self.is_cut_short = last == Token::End && record.tags.get("Result").is_some();
         Ok(Some(record))
     }
 
@@ -315,7 +331,7 @@ impl Iterator for Reader<'_> {
     type Item = Result<GameRecord, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.skipped = None;
+        (self.skipped, self.is_cut_short) = (None, false);
         if self.progress == Progress::EndOfFile {
             return None;
         }
@@ -336,16 +352,16 @@ impl Iterator for Reader<'_> {
 impl FusedIterator for Reader<'_> {}
 
 /// The loop over a game's moves, compiled for each instruction set.
-struct ReadMoves<'a, 'input>(&'a mut Movetext, &'a mut Lexer<'input>, Token);
+struct ReadMoves<'a, 'input>(&'a mut Movetext, &'a mut Lexer<'input>);
 
 impl Task for ReadMoves<'_, '_> {
-    type Output = Result<Option<GameResult>, Box<Fault>>;
+    type Output = Result<Token, Box<Fault>>;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        let Self(movetext, lexer, first) = self;
+        let Self(movetext, lexer) = self;
         cpu.run(
             #[inline(always)]
-            || movetext.read(lexer, first),
+            || movetext.read(lexer),
         )
     }
 }

@@ -1,5 +1,6 @@
 //! The ways in which people spell moves, glyphs and results.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use tabiya_board::{Color, GameResult, Move, Position, SanError};
@@ -14,14 +15,34 @@ pub(crate) fn is_blank(c: char) -> bool {
 
 const DASHES: [char; 5] = ['\u{2010}', '\u{2011}', '–', '—', '−'];
 
+/// Whether `c` may stand between the two scores of a result.
+fn is_link(c: char) -> bool {
+    matches!(c, '-' | ':') || DASHES.contains(&c)
+}
+
 pub(crate) fn result(text: &str) -> Option<GameResult> {
-    let (white, black) = text.split_once(|c| c == '-' || DASHES.contains(&c)).unwrap_or((text, ""));
+    if let Ok(result) = text.parse() {
+        return Some(result);
+    }
+    let (white, black) = text.split_once(is_link).unwrap_or((text, ""));
     match (white.trim(), black.trim()) {
         ("1", "0") => Some(GameResult::WhiteWins),
         ("0", "1") => Some(GameResult::BlackWins),
         ("1/2", "1/2" | "") | ("½", "½" | "") | ("0.5", "0.5") => Some(GameResult::Draw),
         _ => None,
     }
+}
+
+/// The result that `text` starts with, if it is typed like `1 - 0`, and its length.
+pub(crate) fn spaced_result(text: &str) -> Option<(GameResult, usize)> {
+    const SCORES: [&str; 4] = ["1/2", "½", "1", "0"];
+    fn skip_score(text: &str) -> Option<&str> {
+        SCORES.iter().find_map(|score| text.strip_prefix(score))
+    }
+    let rest = skip_score(text)?.strip_prefix(' ')?.strip_prefix(is_link)?.strip_prefix(' ')?;
+    let rest = skip_score(rest).filter(|rest| rest.starts_with(is_blank))?;
+    let length = text.len() - rest.len();
+    Some((result(&text[..length])?, length))
 }
 
 /// Longer spellings come first, so that the first one that ends a word is the whole glyph.
@@ -99,7 +120,10 @@ fn is_null_move(text: &str) -> bool {
 }
 
 /// Replaces figurines and typographic signs, and drops marks that add nothing.
-fn plain(text: &str) -> String {
+fn plain(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii() && !matches!(byte, b'(' | b')' | b'.' | b'p')) {
+        return text.into();
+    }
     let letters = text.chars().filter_map(|c| match c {
         '♔' | '♚' => Some('K'),
         '♕' | '♛' => Some('Q'),
@@ -114,7 +138,7 @@ fn plain(text: &str) -> String {
     });
     let plain = letters.collect::<String>().replace("e.p.", "").replace("e.p", "");
     let plain = plain.trim_end_matches('.');
-    plain.strip_suffix("ep").unwrap_or(plain).to_owned()
+    plain.strip_suffix("ep").unwrap_or(plain).to_owned().into()
 }
 
 fn split_glyphs(mut text: &str) -> (&str, Vec<Nag>) {

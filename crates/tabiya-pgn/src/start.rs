@@ -1,9 +1,14 @@
 //! Finds the position that a game or an EPD line starts from.
 
+use std::sync::LazyLock;
+
 use tabiya_board::{CastlingMode, FenError, Position};
 
 use crate::error::excerpt;
 use crate::{ReadErrorKind, Tags};
+
+/// Setting up the pieces takes as long as replaying several moves.
+pub(crate) static STANDARD: LazyLock<Position> = LazyLock::new(Position::start);
 
 /// The rules that the `Variant` tag names, if it names any.
 pub(crate) fn declared_mode(tags: &Tags) -> Result<Option<CastlingMode>, ReadErrorKind> {
@@ -21,12 +26,12 @@ pub(crate) fn declared_mode(tags: &Tags) -> Result<Option<CastlingMode>, ReadErr
 
 pub(crate) fn from_tags(tags: &Tags) -> Result<Position, ReadErrorKind> {
     let mode = declared_mode(tags)?;
-    let mut fens = tags.iter().filter(|(name, _)| name.eq_ignore_ascii_case("FEN"));
-    let fen = fens.next().map_or("", |(_, fen)| fen.trim());
-    if fens.any(|(_, other)| other.trim() != fen) {
+    let mut fens = tags.values("FEN").map(str::trim);
+    let fen = fens.next().unwrap_or_default();
+    if fens.any(|other| other != fen) {
         Err(ReadErrorKind::TwoStarts)
     } else if fen.is_empty() {
-        Ok(Position::start())
+        Ok(*STANDARD)
     } else {
         from_fen(fen, mode).map_err(ReadErrorKind::Fen)
     }

@@ -1,6 +1,7 @@
 //! A game's tag pairs.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
 /// Tag pairs in the order of the file. Names are compared without regard to case.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -14,7 +15,7 @@ pub struct Tags {
 impl Tags {
     /// The value of the first tag called `name`.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        self.values(name).next()
     }
 
     /// Replaces the value of the first tag called `name`, or adds the tag at the end.
@@ -29,12 +30,12 @@ impl Tags {
         let mut text = String::new();
         // Only a faulty `Display` fails, and then what it did write is the value.
         let _ = write!(text, "{value}");
-        let Some((index, start)) = self.find(&name) else { return self.push(&name, &text) };
+        let Some((index, place)) = self.places(&name).next() else {
+            return self.push(&name, &text);
+        };
         let text = text.replace(char::is_control, " ");
-        let (name_length, value_length) = &mut self.lengths[index];
-        let start = start + *name_length;
-        self.text.replace_range(start..start + *value_length, &text);
-        *value_length = text.len();
+        self.text.replace_range(place, &text);
+        self.lengths[index].1 = text.len();
     }
 
     /// Removes every tag called `name`.
@@ -77,10 +78,21 @@ impl Tags {
         self.lengths.push((name.len(), self.text.len() - start));
     }
 
-    /// The index of the first tag called `name`, and where it starts in `text`.
-    fn find(&self, name: &str) -> Option<(usize, usize)> {
-        let index = self.iter().position(|(other, _)| other.eq_ignore_ascii_case(name))?;
-        Some((index, self.lengths[..index].iter().map(|(name, value)| name + value).sum()))
+    /// The values of all tags called `name`.
+    pub(crate) fn values(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.places(name).map(|(_, place)| &self.text[place])
+    }
+
+    /// The index of each tag called `name`, and where its value stands in `text`.
+    fn places(&self, name: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let mut end = 0;
+        self.lengths.iter().enumerate().filter_map(move |(index, &(name_length, value_length))| {
+            let (start, middle) = (end, end + name_length);
+            end = middle + value_length;
+            let is_named =
+                name_length == name.len() && self.text[start..middle].eq_ignore_ascii_case(name);
+            is_named.then_some((index, middle..end))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Positions with operations.
 
 use tabiya_board::CastlingMode;
-use tabiya_pgn::{Epd, EpdReader};
+use tabiya_pgn::{Epd, EpdReader, Format, Input};
 
 const BOARD: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
 
@@ -15,6 +15,8 @@ fn published_forms_are_read() {
         (" 0 1", ""),
         (" 3 40 bm Ra8#", " bm Ra8#; hmvc 3; fmvn 40;"),
         ("\tfmvn 40 ;id a;c0 \"x; \\\"y\\\"\"", " id \"a\"; c0 \"x; \\\"y\\\"\"; hmvc 0; fmvn 40;"),
+        (" 3 40,0.5", " 0.5; hmvc 3; fmvn 40;"),
+        (",25", " \"25\";"),
         (" 0 1 ;D1 20 ;D2 400", " D1 20; D2 400;"),
         ("; Ra8; -100; P - R", " Ra8; -100; P - R;"),
     ] {
@@ -60,4 +62,10 @@ fn chess960_rights_are_kept_unless_standard_chess_is_asked_for() {
     assert!(text.parse::<Epd>().unwrap().to_string().ends_with("w GBgb -"));
     let mut standard = EpdReader::new(text.as_bytes()).with_castling_mode(CastlingMode::Standard);
     assert!(!standard.next().unwrap().unwrap().position.has_castling_rights());
+}
+
+#[test]
+fn a_board_that_lacks_a_rank_is_still_taken_for_epd() {
+    assert_eq!(Input::new(&b"4k3/8/8/8/8/8/4K3 w - -"[..]).format(), Format::Epd);
+    assert_eq!(Input::new(&b"games/of/my/old/club\n1. e4"[..]).format(), Format::Pgn);
 }

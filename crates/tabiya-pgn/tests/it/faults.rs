@@ -46,3 +46,41 @@ fn moves_after_the_result_are_not_taken_for_a_game() {
     assert!(outcomes[1].contains("start at move 2"), "{outcomes:?}");
     assert_eq!(outcomes[2], "1. d4 *");
 }
+
+#[test]
+fn a_list_of_first_moves_loses_none() {
+    assert_eq!(outcomes("1.e4\n1. d4!\n1.Nf3 d5"), ["1. e4 *", "1. d4 $1 *", "1. Nf3 d5 *"]);
+    assert_eq!(outcomes("1. e4\n1... e5\n1. d4\n1. d5"), ["1. e4 e5 *", "1. d4 d5 *"]);
+}
+
+#[test]
+fn a_typed_result_is_no_fault() {
+    for (typed, result) in [
+        ("1 - 0", "1-0"),
+        ("0 – 1", "0-1"),
+        ("1:0", "1-0"),
+        ("½ : ½", "1/2-1/2"),
+        ("1/2 - 1/2", "1/2-1/2"),
+    ] {
+        let text = format!("1. e4 e5 {typed}\n01. d4 {typed}");
+        assert_eq!(outcomes(text), [format!("1. e4 e5 {result}"), format!("1. d4 {result}")]);
+    }
+}
+
+#[test]
+fn commands_read_the_same_on_one_line_and_wrapped() {
+    for comment in [
+        "[%eval 0.25,18] [%clk 0:03:00.5]",
+        " [%clk 0:03:00] [%eval #-2] ",
+        "[%eval -1.5]",
+        "[%eval 0.1] [%eval 0.2]",
+        "[%eval 0.1] [%clk 0:00:100]",
+        "[%clk 99999999999999999999:00:00]",
+        "[%clk 0:01:00] fine",
+        " ",
+    ] {
+        let read = |comment: &str| outcomes(format!("1. e4 {{{comment}}} {{[%clk 1:00:00]}} *"));
+        assert_eq!(read(comment), read(&format!("\n{}", comment.replace(' ', "\n"))), "{comment}");
+    }
+    assert!(outcomes("1. e4 {[%clk\n0:01:00]} e4")[0].starts_with("game 1, line 2"));
+}

@@ -1,5 +1,6 @@
 //! The engine's side of xboard, where the engine keeps the game and decides for itself when to think.
 
+mod background;
 mod clock;
 mod features;
 
@@ -8,11 +9,11 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Instant;
 
+use background::{leaves_search_alone, status};
 use clock::Clock;
-use tabiya_board::{CastlingMode, Color, Ending, Game, Move, Position};
+use tabiya_board::{CastlingMode, Color, Ending, Game, Move, Position, SanError};
 use tabiya_protocol::xboard::{Command, Reply, spell_move};
 use tabiya_protocol::{Excerpt, ParseError};
-use tabiya_search::Limits;
 
 use crate::console::Style;
 use crate::dialect::{Dialect, Flow, Input};
@@ -196,13 +197,8 @@ impl Xboard {
             Command::Hint => self.hint(player),
             Command::Book => tools::run(player, "bk").unwrap_or(Ok(()))?,
             Command::Status => status(player),
-            Command::Exclude(text) => {
-                self.excluded.extend(named_moves(player, &text, &self.excluded)?);
-            }
-            Command::Include(text) => {
-                let included = named_moves(player, &text, &[])?;
-                self.excluded.retain(|mv| !included.contains(mv));
-            }
+            Command::Exclude(text) => self.exclude(player, &text)?,
+            Command::Include(text) => self.include(player, &text)?,
             Command::Memory(megabytes) => set_option(player, HASH, megabytes.max(1)),
             Command::Cores(cores) => set_option(player, THREADS, cores),
             Command::TablePath { kind, path } if kind == "syzygy" => {
@@ -252,8 +248,8 @@ impl Xboard {
     fn bare_move(&mut self, player: &mut Player, input: &Input) -> Result<(), Refusal> {
         let text = input.text().trim();
         match player.game().map(|game| game.position().parse_san(text)) {
-            Ok(Ok(_)) => self.user_move(player, text, input.read_at),
-            _ => Err("unknown command".into()),
+            Ok(Err(SanError::Malformed(_))) | Err(_) => Err("unknown command".into()),
+            Ok(_) => self.user_move(player, text, input.read_at),
         }
     }
 
@@ -266,7 +262,9 @@ impl Xboard {
         let attempt =
             player.game.as_mut().ok_or("no position").and_then(|game| match game.moves().len() {
                 MAX_PLIES.. => Err("the game is too long"),
-                _ => Arc::make_mut(game).play_san(text).map_err(|_| ""),
+                _ => Arc::make_mut(game).play_san(text).map_err(|error| {
+                    if matches!(error, SanError::Ambiguous { .. }) { "ambiguous" } else { "" }
+                }),
             });
         if let Err(reason) = attempt {
             refuse(
@@ -312,74 +310,6 @@ impl Xboard {
         let limits = self.clock.limits(game.moves().len());
         player.think(game, limits, Purpose::Play, read_at)
     }
-
-    fn background_search(&self, player: &Player) -> Option<(Arc<Game>, Limits, Purpose)> {
-        let game = player.game.as_ref()?;
-        if self.mode == Mode::Analyse {
-            let mut limits = Limits::default();
-            limits.root_moves.extend(
-                game.position().legal_moves().into_iter().filter(|mv| !self.excluded.contains(mv)),
-            );
-            let all_excluded = limits.root_moves.is_empty() && !self.excluded.is_empty();
-            return (!all_excluded).then(|| (Arc::clone(game), limits, Purpose::Analyse));
-        }
-        let guess = self
-            .guess
-            .filter(|_| self.ponders && self.mode == Mode::Play(!game.position().side_to_move()))?;
-        let mut game = Game::clone(game);
-        game.play(guess).ok()?;
-        let limits = self.clock.limits(game.moves().len());
-        game.ending().is_none().then(|| (Arc::new(game), limits, Purpose::Ponder))
-    }
-
-    fn is_ponder_hit(&self, player: &Player, text: &str) -> bool {
-        let (Some(thought), Some(game)) = (player.thought(), &player.game) else { return false };
-        // The search counts on the engine's own reckoning of its clock. If the client's is much lower, start again.
-        let in_time = thought
-            .request
-            .limits
-            .clock
-            .is_none_or(|clock| self.clock.remaining >= clock.remaining / 10 * 9);
-        thought.request.purpose == Purpose::Ponder
-            && in_time
-            && game.position().parse_san(text).ok() == self.guess
-    }
-
-    fn hint(&self, player: &mut Player) {
-        let analysed = player
-            .thought()
-            .and_then(|thought| thought.latest.best_move())
-            .filter(|_| self.mode == Mode::Analyse);
-        if let (Some(mv), Some(game)) = (analysed.or(self.guess), &player.game) {
-            player.console.print(Reply::Hint(spell_move(game.position(), mv, player.console.mode)));
-        }
-    }
-}
-
-/// Whether pondering and analysis can go on through this command.
-fn leaves_search_alone(command: &Command) -> bool {
-    use Command::{
-        Accepted, Book, Computer, Draw, Hint, MoveNow, Name, OpponentTime, Ping, Ponder, Post,
-        Rating, Rejected, Status, Time,
-    };
-    matches!(
-        command,
-        Ping(_)
-            | Time(_)
-            | OpponentTime(_)
-            | Post(_)
-            | Ponder(true)
-            | Status
-            | Hint
-            | Book
-            | MoveNow
-            | Draw
-            | Name(_)
-            | Rating(..)
-            | Computer
-            | Accepted(_)
-            | Rejected(_)
-    )
 }
 
 /// Announces the end of `game`, if the rules have ended it.
@@ -395,28 +325,6 @@ fn claim_result(player: &mut Player, game: &Game) -> bool {
     };
     player.console.print(Reply::Result { result: ending.result(), comment: comment.into() });
     true
-}
-
-/// The moves that `exclude` or `include` names, but for those that are `known`.
-fn named_moves(player: &Player, text: &str, known: &[Move]) -> Result<Vec<Move>, Refusal> {
-    let position = *player.game()?.position();
-    let mut moves = if text == "all" {
-        position.legal_moves().to_vec()
-    } else {
-        vec![position.parse_san(text)?]
-    };
-    moves.retain(|mv| !known.contains(mv));
-    Ok(moves)
-}
-
-fn status(player: &mut Player) {
-    if let Some(thought) = player.thought() {
-        let moves = thought.request.limits.root_moves.len() as u32;
-        // The depth is the last one finished, so none of its moves is left.
-        let (time, nodes, depth) =
-            (thought.started.elapsed(), thought.latest.nodes, thought.latest.depth);
-        player.console.print(Reply::Status { time, nodes, depth, moves_left: 0, moves });
-    }
 }
 
 /// A refused setting is for the user's eyes; as an `Error` it would make some clients give up the game.

@@ -58,6 +58,13 @@ fn force_undo_remove_and_playother_steer_the_game() {
 }
 
 #[test]
+fn a_bare_move_that_cannot_be_played_is_an_illegal_move() {
+    let mut talk = start("force\nsetboard 4k3/8/8/8/8/2N3N1/8/4K3 w - - 0 1");
+    let expected = ["Illegal move: Nb8", "Illegal move (ambiguous): Ne4", "pong 1"];
+    assert_eq!(settle(&mut talk, "Nb8\nNe4\nNce4"), expected);
+}
+
+#[test]
 fn bad_input_is_refused_in_the_protocols_words() {
     let lines = run(
         "xboard\nnew\nusermove e2e5\nfrobnicate\nsd x\nvariant atomic\nmemory 99999999\nsetboard 8/8 w\ne2e4\ngo\n",

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::{CastlingMode, Ending, Game, Move, Position};
-use tabiya_pgn::{EpdReadError, EpdReader, Format, Input, ReadError, Reader};
+use tabiya_pgn::{EpdReadError, EpdReader, Format, Input, ReadError, Reader, SkippedText};
 
 /// Why a file of openings was refused.
 #[derive(Debug, thiserror::Error)]
@@ -88,7 +88,19 @@ impl Openings {
     ///
     /// # Errors
     /// At the first opening that is unreadable or already over, or if there are none or too many.
-    pub fn read(mut input: Input<'_>, plies: Option<usize>) -> Result<Self, OpeningError> {
+    pub fn read(input: Input<'_>, plies: Option<usize>) -> Result<Self, OpeningError> {
+        Self::read_noting(input, plies, |_| {})
+    }
+
+    /// Like [`read`](Self::read), and tells `note` of the text in PGN that belongs to no game.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn read_noting(
+        mut input: Input<'_>,
+        plies: Option<usize>,
+        mut note: impl FnMut(&SkippedText),
+    ) -> Result<Self, OpeningError> {
         let mut openings = Vec::new();
         let mut add = |opening: Opening, line| {
             if let (_, Some(ending)) = opening.replay() {
@@ -104,7 +116,7 @@ impl Openings {
             }
         } else {
             let mut reader = Reader::from(input);
-            while let Some(record) = reader.next() {
+            while let Some(record) = reader.next_noting(&mut note) {
                 let (line, place) = (record?.line, reader.game_line());
                 let moves =
                     line.plies().iter().take(plies.unwrap_or(usize::MAX)).map(tabiya_pgn::Ply::mv);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::SystemTime;
 
 use tabiya_board::Color;
-use tabiya_pgn::{Eval, GameRecord, Notes, ReadError, Reader};
+use tabiya_pgn::{Eval, GameRecord, Notes, ReadError, Reader, SkippedText};
 use tabiya_protocol::ScoreText;
 
 use crate::game::{Conclusion, Referee, Thought};
@@ -117,13 +117,15 @@ pub(crate) fn summarise(record: &GameRecord, place: u64) -> Result<GameSummary, 
     })
 }
 
-/// A game in a PGN file that was not counted.
+/// A part of a PGN file that was not counted.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Skipped {
-    /// It could not be read.
+    /// Text that is in no game.
+    Text(SkippedText),
+    /// A game that could not be read.
     Bad(ReadError),
-    /// It has no result, or not two named players.
+    /// A game that has no result, or not two named players.
     Unrated {
         /// Its place in the file, from 1.
         game: u64,
@@ -137,6 +139,7 @@ pub enum Skipped {
 impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Text(text) => text.fmt(f),
             Self::Bad(error) => error.fmt(f),
             Self::Unrated { game, line, cause } => write!(f, "game {game}, line {line}: {cause}"),
         }
@@ -154,7 +157,7 @@ impl Standings {
         range: &RangeInclusive<u64>,
         mut skipped: impl FnMut(Skipped),
     ) {
-        while let Some(record) = reader.next() {
+        while let Some(record) = reader.next_noting(|text| skipped(Skipped::Text(text.clone()))) {
             let (game, line) = (reader.game_number(), reader.game_line());
             let unrated = |cause| Skipped::Unrated { game, line, cause };
             match record.map_err(Skipped::Bad).and_then(|r| summarise(&r, game).map_err(unrated)) {

@@ -78,3 +78,9 @@ fn a_suite_reports_what_failed_and_what_was_skipped() {
     assert!(status == 0 && out.ends_with("1 passed, 0 failed, 1 skipped\n"), "{out}");
     assert_eq!(tabiya(&["perft", "--suite", "-"], "# empty\n").0, 1);
 }
+
+#[test]
+fn a_suite_may_be_in_utf16() {
+    let suite: String = format!("{CORNERS} ;D1 26\r\n").chars().flat_map(|c| [c, '\0']).collect();
+    assert_eq!(tabiya(&["perft", "--suite", "-"], &suite).1, "1 passed, 0 failed, 0 skipped\n");
+}

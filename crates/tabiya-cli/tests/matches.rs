@@ -109,6 +109,8 @@ fn the_exit_status_tells_usage_from_failure() {
         ("--tc 1+x", 2, "\"x\" is not a time"),
         ("--sprt 5,-5", 2, "must rise"),
         ("--range 1-2", 2, "cannot be used with"),
+        ("--svg games.pgn", 2, "must end in .svg"),
+        ("--svg nowhere/table.svg", 2, "its folder does not exist"),
         ("--anchor c", 1, "\"c\" is not among the players"),
         ("--openings none.epd", 1, "cannot open none.epd"),
         ("option.Hash=1", 0, "Not set for b: there is no option \"Hash\""),
@@ -121,6 +123,25 @@ fn the_exit_status_tells_usage_from_failure() {
         let (code, output) = folder.run(&command);
         assert!(code == Some(status) && output.contains(text), "{arguments}: {code:?}, {output}");
     }
+}
+
+#[test]
+fn text_that_is_in_no_game_is_noted() {
+    let folder = Folder::new();
+    let text = "Title\n[White \"a\"][Black \"b\"] 1. f3 1-0";
+    fs::write(folder.0.path().join("titled.pgn"), text).unwrap();
+    for arguments in ["--ratings titled.pgn", &format!("{PLAY} -n 2 --openings titled.pgn")] {
+        let (status, output) = folder.run(arguments);
+        assert!(status == Some(0) && output.contains("note: titled.pgn, line 1"), "{output}");
+    }
+}
+
+#[test]
+fn a_failed_test_fails_even_if_nobody_reads_the_table() {
+    let folder = Folder::new();
+    let mut child = folder.spawn(&format!("{PLAY} -n 40 --sprt 0,100"));
+    drop(child.stdout.take());
+    assert_eq!(finish(child).0, Some(1));
 }
 
 #[test]

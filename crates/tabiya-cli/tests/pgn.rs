@@ -69,6 +69,18 @@ fn bad_games_and_files_are_reported_and_the_rest_is_read() {
 }
 
 #[test]
+fn a_file_that_ends_within_a_game_gets_a_note() {
+    let unfinished = "[Result \"1-0\"] 1. e4 e5\n";
+    let run = tabiya("pgn - --to none", &unfinished.repeat(2));
+    let note =
+        "note: standard input, game 2: the file ends before the result, so moves may be missing\n";
+    assert_eq!((run.status, run.err.as_str()), (0, note));
+    for whole in ["[Result \"1-0\"] 1. e4 1-0", "[Result \"*\"] 1. e4 *", "1. e4 e5"] {
+        assert_eq!(tabiya("pgn - --to none", whole).err, "", "{whole}");
+    }
+}
+
+#[test]
 fn converting_twice_changes_nothing() {
     for format in ["pgn", "epd"] {
         let first = tabiya(&format!("pgn club.pgn --to {format}"), "");

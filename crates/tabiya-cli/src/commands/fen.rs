@@ -97,7 +97,7 @@ pub(super) fn read_position(
 }
 
 /// Reads at most `limit` bytes. Those that are not UTF-8 are left for the parser to place.
-pub(super) fn read_text(source: impl Read, limit: usize) -> anyhow::Result<String> {
+fn read_text(source: impl Read, limit: usize) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= limit, "it is longer than {limit} bytes");

@@ -1,15 +1,16 @@
 //! `tabiya perft`: counts of the move tree's leaves, for one position or a whole suite.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use tabiya_board::{CastlingMode, PerftCase, Position, divide, perft};
+use tabiya_pgn::Input;
 
-use super::fen::{read_position, read_text};
+use super::fen::read_position;
+use super::pgn::open;
 
 const MAX_SUITE_BYTES: usize = 64 << 20;
 
@@ -32,7 +33,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.suite {
-        let cases = read_suite(path).with_context(|| path.display().to_string())?;
+        let cases = read_suite(open(path)?).with_context(|| path.display().to_string())?;
         return check_suite(&cases, args.max_depth.unwrap_or(PerftCase::MAX_DEPTH));
     }
     let position = match &args.fen {
@@ -51,12 +52,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_suite(path: &Path) -> anyhow::Result<Vec<PerftCase>> {
-    let text = if path == "-" {
-        read_text(io::stdin(), MAX_SUITE_BYTES)?
-    } else {
-        read_text(File::open(path)?, MAX_SUITE_BYTES)?
-    };
+fn read_suite(input: Input<'_>) -> anyhow::Result<Vec<PerftCase>> {
+    let mut text = String::new();
+    for line in input.into_lines() {
+        text.extend([&line?, "\n"]);
+        ensure!(text.len() <= MAX_SUITE_BYTES, "it is longer than {} MiB", MAX_SUITE_BYTES >> 20);
+    }
     Ok(PerftCase::read_all(&text)?)
 }
 

@@ -8,7 +8,9 @@ use std::process::ExitCode;
 use anyhow::Context;
 use serde_json::{Map, Value, json};
 use tabiya_board::{CastlingMode, Position};
-use tabiya_pgn::{Advantage, Epd, EpdReader, Format, GameRecord, Input, Line, Ply, Reader};
+use tabiya_pgn::{
+    Advantage, Epd, EpdReader, Format, GameRecord, Input, Line, Ply, ReadError, Reader,
+};
 
 /// Check and convert PGN or EPD, in any encoding and compressed or not.
 #[derive(clap::Args)]
@@ -69,6 +71,21 @@ pub(super) fn open(path: &Path) -> anyhow::Result<Input<'static>> {
     Input::open(path).with_context(|| format!("cannot open {}", path.display()))
 }
 
+/// Checks the name of a drawing before any work is done. The extension keeps `--svg games.pgn`
+/// from overwriting games.
+pub(super) fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        return Err("the name must end in .svg");
+    }
+    match path.parent() {
+        Some(folder) if folder != Path::new("") && !folder.is_dir() => {
+            Err("its folder does not exist")
+        }
+        _ => Ok(path),
+    }
+}
+
 /// Reports the faults of one file on standard error, and counts them.
 pub(super) struct Log {
     name: String,
@@ -90,19 +107,25 @@ impl Log {
     /// The next good game, after reporting whatever comes before it.
     pub(super) fn next_game(&mut self, reader: &mut Reader<'_>) -> Option<GameRecord> {
         loop {
-            let game = reader.next();
-            if let Some(text) = reader.skipped_text() {
-                self.say("note", text);
-            }
-            match game? {
-                Ok(game) => return Some(game),
-                Err(error) if error.is_fatal() => self.error(error),
-                Err(error) => self.error(format_args!("{error}; game skipped")),
+            match reader.next_noting(|text| self.say("note", text))? {
+                Ok(game) => {
+                    if reader.is_cut_short() {
+                        let number = reader.game_number();
+                        self.say("note", format_args!("game {number}: the file ends before the result, so moves may be missing"));
+                    }
+                    return Some(game);
+                }
+                Err(error) => self.bad_game(&error),
             }
         }
     }
 
-    fn say(&self, kind: &str, message: impl Display) {
+    pub(super) fn bad_game(&mut self, error: &ReadError) {
+        let outcome = if error.is_fatal() { "" } else { "; game skipped" };
+        self.error(format_args!("{error}{outcome}"));
+    }
+
+    pub(super) fn say(&self, kind: &str, message: impl Display) {
         // The work goes on even if nobody reads the messages.
         let _ = io::stderr().write_all(format!("{kind}: {}, {message}\n", self.name).as_bytes());
     }

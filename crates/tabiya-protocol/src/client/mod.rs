@@ -52,6 +52,11 @@ impl Launch {
         let mut command = std::process::Command::new(program);
         command.args(&self.arguments);
         if let Some(directory) = &self.directory {
+            // The system's own message would seem to be about the program.
+            if !directory.is_dir() {
+                let message = format!("there is no folder {} to run it in", directory.display());
+                return Err(std::io::Error::new(std::io::ErrorKind::NotFound, message));
+            }
             command.current_dir(directory);
         }
         Process::spawn(command)

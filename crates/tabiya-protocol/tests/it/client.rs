@@ -69,6 +69,13 @@ fn only_declared_options_and_values_are_sent() {
 }
 
 #[test]
+fn a_missing_folder_is_not_blamed_on_the_program() {
+    let mut launch = shell(":");
+    launch.directory = Some("nowhere".into());
+    assert!(Client::start(&launch).unwrap_err().to_string().contains("no folder nowhere"));
+}
+
+#[test]
 fn a_missing_or_silent_program_does_not_start() {
     assert!(matches!(
         Client::start(&Launch::new("./no such engine")),

@@ -10,6 +10,7 @@ mod label;
 mod matches;
 mod perft;
 mod pgn;
+mod play;
 mod suite;
 mod train;
 
@@ -27,6 +28,8 @@ pub(crate) enum Command {
     Pgn(pgn::Args),
     /// Annotate games with scores, mistakes and better lines
     Analyse(analyse::Args),
+    /// Play against Tabiya in a browser
+    Play(play::Args),
     /// Run a test suite of positions
     Suite(suite::Args),
     /// Build an opening book, or show its moves
@@ -51,6 +54,7 @@ impl Command {
             Self::Eval(args) => eval::run(args),
             Self::Pgn(args) => pgn::run(args),
             Self::Analyse(args) => analyse::run(args),
+            Self::Play(args) => play::run(args),
             Self::Suite(args) => suite::run(args),
             Self::Book(args) => book::run(args),
             Self::Match(args) => matches::run(args),

@@ -1,0 +1,68 @@
+//! The opponent's move.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::Deserialize;
+use serde_json::json;
+use tabiya_board::{Color, Game, Move, Position};
+use tabiya_book::Book;
+use tabiya_search::Limits;
+use tabiya_skill::{ChoiceKind, Level};
+
+use super::game::GameText;
+use super::{Answer, view};
+use crate::engine::Engine;
+use crate::limits;
+use crate::refusal::Refusal;
+
+#[derive(Deserialize)]
+pub(super) struct Request {
+    game: GameText,
+    level: Level,
+    seed: u64,
+}
+
+/// A move, and a word for where it came from.
+type Sourced = (Move, &'static str);
+
+pub(super) fn reply(engine: &Engine, &Request { ref game, level, seed }: &Request) -> Answer {
+    let game = game.unfinished()?;
+    let position = game.position();
+    // A game has one seed, so taking a move back does not roll the dice again.
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ position.key().0);
+    let (mv, kind) = from_book(&engine.models.book, level, position, &mut rng)
+        .or_else(|| from_search(engine, level, &game, &mut rng))
+        .ok_or_else(|| Refusal::invalid("there is no move"))?;
+    Ok(json!({ "ply": view::ply(position, mv), "source": { "kind": kind, "level": level } }))
+}
+
+fn from_book(
+    book: &Book,
+    level: Level,
+    position: &Position,
+    rng: &mut impl Rng,
+) -> Option<Sourced> {
+    let earlier_moves = position.fullmove_number().saturating_sub(1) as usize;
+    let ply = 2 * earlier_moves + usize::from(position.side_to_move() == Color::Black);
+    if ply >= level.book_plies() {
+        return None;
+    }
+    let mv = book.pick(position, rng)?;
+    let is_exact = book.moves(position).iter().any(|known| known.is_exact);
+    Some((mv, if is_exact { "book" } else { "neighbours" }))
+}
+
+fn from_search(engine: &Engine, level: Level, game: &Game, rng: &mut impl Rng) -> Option<Sourced> {
+    let position = game.position();
+    let mut limits = Limits::nodes(level.nodes(position).unwrap_or(limits::FULL_STRENGTH_NODES));
+    limits.lines = level.lines(position);
+    let outcome = engine.think(level, game, &limits);
+    let lines = outcome.lines.iter().filter_map(|line| Some((*line.moves.first()?, line.score)));
+    let choice = level.choose(position, lines, rng)?;
+    let kind = match choice.kind {
+        ChoiceKind::Best => "best",
+        ChoiceKind::Slip => "slip",
+        _ => "sampled",
+    };
+    Some((choice.mv, kind))
+}

@@ -1,0 +1,75 @@
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use tabiya_skill::Level;
+
+use crate::{Site, game};
+
+const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 30";
+
+fn reply(site: &Site, game: &Value, level: u32, seed: u64) -> Value {
+    site.ask("reply", &json!({ "game": game, "level": level, "seed": seed })).unwrap()
+}
+
+#[test]
+fn a_weak_level_opens_from_the_book_and_then_varies_with_the_seed() {
+    let site = Site::new();
+    assert_eq!(reply(&site, &game("", ""), 1, 0)["source"], json!({ "kind": "book", "level": 1 }));
+
+    let later = game("", "e2e4 e7e5 g1f3 b8c6");
+    let replies: Vec<_> = (0..30).map(|seed| reply(&site, &later, 1, seed)).collect();
+    let kinds: BTreeSet<_> =
+        replies.iter().filter_map(|it| it["source"]["kind"].as_str()).collect();
+    assert!(kinds.contains("sampled") && kinds.contains("slip") && !kinds.contains("book"));
+    assert_eq!(reply(&site, &later, 1, 7), replies[7]);
+}
+
+#[test]
+fn every_level_and_the_hint_see_a_mate_in_one() {
+    let site = Site::new();
+    let levels = site.ask("setup", &Value::Null).unwrap()["levels"].as_array().unwrap().len();
+    assert_eq!(levels, Level::all().len());
+    for level in Level::all() {
+        assert_eq!(reply(&site, &game(BACK_RANK, ""), level.number(), 0)["ply"]["san"], "Ra8#");
+    }
+    assert_eq!(site.about("hint", &game(BACK_RANK, "")).unwrap()["san"], "Ra8#");
+    assert!(site.ask("reply", &json!({ "game": {}, "level": 0, "seed": 0 })).is_err());
+}
+
+#[test]
+fn an_evaluation_is_from_whites_view_whoever_moves() {
+    let site = Site::new();
+    for turn in ["w", "b"] {
+        let fen = format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR {turn} KQkq - 0 1");
+        let evaluation = site.about("evaluate", &game(&fen, "")).unwrap();
+        assert!(evaluation["score"]["cp"].as_i64().unwrap() < -300);
+        assert_eq!(evaluation["personality"]["white"]["name"], "Petrosian");
+        assert_eq!(evaluation["personality"]["black"], json!({ "name": "Tal", "plan": "attack" }));
+        assert_eq!(evaluation["features"][0]["name"], "Queens");
+        assert!(evaluation["features"][0]["cp"].as_i64().unwrap() < -300);
+    }
+    let mated = site.about("evaluate", &game(BACK_RANK, "a1a8")).unwrap();
+    assert!(mated["score"]["mate"] == 0 && mated["score"]["cp"].as_i64().unwrap() > 0);
+}
+
+#[test]
+fn the_bandit_follows_who_wins_the_exchanges() {
+    let site = Site::new();
+    let player_takes_the_queen = game("", "e2e4 e7e5 g1f3 d8g5 f3g5");
+    let player_hangs_the_queen = game("", "e2e4 e7e5 d1h5 b8c6 h5f7");
+    for (game, step) in [(player_takes_the_queen, 1), (player_hangs_the_queen, -1)] {
+        let ask = |bandit: &Value, exchange: Value| {
+            let request =
+                json!({ "level": 5, "automatic": false, "bandit": bandit, "exchange": exchange });
+            site.ask("coach", &request).unwrap()
+        };
+        let fresh = ask(&Value::Null, Value::Null);
+        let seen = ask(&fresh["bandit"], json!({ "game": game, "level": fresh["opponent"] }));
+        let tally = &seen["bandit"]["arms"][1];
+        assert!(tally["pulls"] == 1 && tally["sum"].as_f64().unwrap() * f64::from(step) > 0.5);
+        assert_ne!(seen["opponent"], fresh["opponent"], "an untried arm comes next");
+
+        let stale = ask(&seen["bandit"], json!({ "game": game, "level": 9 }));
+        assert_eq!(stale, seen, "an exchange at another level teaches nothing");
+    }
+}

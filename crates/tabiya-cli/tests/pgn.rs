@@ -130,6 +130,7 @@ fn each_game_is_annotated_and_drawn() {
     assert_eq!(run.status, 0, "{}", run.err);
     assert!(run.out.replace('\n', " ").contains("2. g4 $4 {[%eval #-1,"), "{}", run.out);
     assert!(run.out.contains("oops") && run.err.contains("game 2"));
+    assert!(run.out.contains("[%class") && run.err.contains("Capablanca-Tal"));
     for name in ["graph.svg", "graph-2.svg"] {
         assert!(std::fs::read_to_string(folder.path().join(name)).unwrap().starts_with("<svg"));
     }

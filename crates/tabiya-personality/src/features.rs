@@ -56,6 +56,13 @@ pub(crate) fn king_danger(position: &Position, side: Color) -> i32 {
         + 3 * (3 - shield)
 }
 
+/// The pairs of pawns that stand head to head.
+#[inline(always)]
+pub(crate) fn blocked_pawns(position: &Position) -> i32 {
+    let pawns = |side| position.pieces(side, Role::Pawn);
+    count(pawns(Color::White).north() & pawns(Color::Black))
+}
+
 /// The doubled pawns of `side`, and its files with isolated ones.
 #[inline(always)]
 pub(crate) fn weak_pawns(position: &Position, side: Color) -> i32 {

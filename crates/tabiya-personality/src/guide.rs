@@ -33,6 +33,8 @@ impl Personality {
     /// [opposite](Class::opposite) class.
     ///
     /// The style belongs to the side to move at the root, and its taste is part of the scores.
+    /// Among root moves that are nearly as good, Tal also leans to checks and sacrifices, and
+    /// Petrosian away from them.
     pub fn forced(class: Class) -> Self {
         Self {
             forced: Some(Style { class, taste: Taste::of(class), us: Color::White }),
@@ -47,9 +49,13 @@ impl Personality {
 }
 
 impl Guide for Personality {
-    fn advise_root(&mut self, game: &Game, _: &mut [RootAdvice]) {
+    fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
         if let Some(style) = &mut self.forced {
             style.us = game.position().side_to_move();
+            for advice in moves {
+                advice.bias =
+                    advice.bias.saturating_add(style.taste.bias(game.position(), advice.mv));
+            }
         }
     }
 

@@ -1,10 +1,10 @@
 //! What each class prefers.
 
-use tabiya_board::{Color, Position};
+use tabiya_board::{Color, Move, Position};
 use tabiya_eval::{Score, Selectivity};
 
 use crate::Class;
-use crate::features::{FULL_FORCE, force, king_danger, material, weak_pawns};
+use crate::features::{FULL_FORCE, blocked_pawns, force, king_danger, material, weak_pawns};
 
 /// Centipawns that a style adds to its own side's score on a full board. All but `order` fade as
 /// pieces are exchanged, since an ending has its own laws.
@@ -18,17 +18,32 @@ pub(crate) struct Taste {
     greed: i32,
     /// For keeping the pieces on.
     tension: i32,
+    /// For each pair of pawns that block each other.
+    closure: i32,
     /// For each weak pawn fewer than the opponent has.
     order: i32,
+    /// For a sacrifice at the root, and half for a check.
+    daring: i32,
 }
 
 /// A style gives up or grabs at most this many pawns' worth on principle.
 const MATERIAL_AT_STAKE: i32 = 3;
 
 impl Taste {
-    const TAL: Self = Self { attack: 10, caution: 0, greed: -40, tension: 30, order: 0 };
-    const CAPABLANCA: Self = Self { attack: 0, caution: 0, greed: 0, tension: -20, order: 8 };
-    const PETROSIAN: Self = Self { attack: -2, caution: 8, greed: 25, tension: 0, order: 4 };
+    const NONE: Self =
+        Self { attack: 0, caution: 0, greed: 0, tension: 0, closure: 0, order: 0, daring: 0 };
+    const TAL: Self =
+        Self { attack: 12, greed: -40, tension: 30, closure: -6, daring: 80, ..Self::NONE };
+    const CAPABLANCA: Self = Self { tension: -20, order: 8, ..Self::NONE };
+    const PETROSIAN: Self = Self {
+        attack: -3,
+        caution: 8,
+        greed: 25,
+        closure: 18,
+        order: 4,
+        daring: -50,
+        ..Self::NONE
+    };
 
     pub(crate) const fn of(class: Class) -> Self {
         match class {
@@ -46,7 +61,9 @@ impl Taste {
             caution: self.caution.midpoint(other.caution),
             greed: self.greed.midpoint(other.greed),
             tension: self.tension.midpoint(other.tension),
+            closure: self.closure.midpoint(other.closure),
             order: self.order.midpoint(other.order),
+            daring: self.daring.midpoint(other.daring),
         }
     }
 
@@ -57,9 +74,17 @@ impl Taste {
         let fading = self.attack * king_danger(position, !us)
             - self.caution * king_danger(position, us)
             + self.greed * lead.clamp(-MATERIAL_AT_STAKE, MATERIAL_AT_STAKE)
+            + self.closure * blocked_pawns(position)
             + self.tension;
         fading * force(position) / FULL_FORCE
             + self.order * (weak_pawns(position, !us) - weak_pawns(position, us))
+    }
+
+    /// The centipawns by which `mv` may be worse than another move and still be played.
+    pub(crate) fn bias(&self, root: &Position, mv: Move) -> i32 {
+        let Ok(after) = root.play(mv) else { return 0 };
+        let halves = 2 * i32::from(!root.exchange_at_least(mv, 0)) + i32::from(after.in_check());
+        self.daring * halves * force(root) / (2 * FULL_FORCE)
     }
 }
 

@@ -1,4 +1,5 @@
-//! A parallel alpha-beta search for any [`Evaluator`](tabiya_eval::Evaluator).
+//! A parallel alpha-beta search for any [`Evaluator`](tabiya_eval::Evaluator), and a
+//! [`MonteCarlo`] tree search built on it.
 //!
 //! A [`Searcher`] keeps its table and move statistics from one search to the next. On one thread,
 //! under depth or node limits, it repeats its results exactly on every processor.
@@ -28,6 +29,7 @@ mod alpha_beta;
 mod control;
 mod limits;
 mod memory;
+mod monte_carlo;
 mod parameters;
 mod report;
 mod searcher;
@@ -37,8 +39,9 @@ mod value;
 
 pub use control::{Clock, Control, Signals, Stopwatch};
 pub use limits::{Limits, TimeLeft};
+pub use monte_carlo::{MonteCarlo, TreeMode};
 #[cfg(feature = "tune")]
 pub use parameters::{ParameterError, Parameters, Tunable};
-pub use report::{Line, Outcome, Report};
+pub use report::{Candidate, Line, Outcome, Report};
 pub use searcher::{STACK_SIZE, Search, Searcher};
 pub use table::TableError;

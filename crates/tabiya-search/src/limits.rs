@@ -1,6 +1,9 @@
 use std::time::Duration;
 
 use tabiya_board::Move;
+use tabiya_eval::MAX_PLY;
+
+use crate::value;
 
 /// What to search and when to stop. The first limit reached ends the search, but one ply is always
 /// finished. The default has no limit.
@@ -70,6 +73,16 @@ impl Limits {
     /// Search for this long.
     pub fn move_time(time: Duration) -> Self {
         Self { move_time: Some(time), ..Self::default() }
+    }
+
+    pub(crate) fn last_depth(&self) -> u32 {
+        self.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 1)
+    }
+
+    /// The best score that falls short of the mate limit.
+    pub(crate) fn below_wanted_mate(&self) -> Option<i32> {
+        let plies = 2 * self.mate?.clamp(1, MAX_PLY as u32 / 2 - 1) as usize - 1;
+        Some(value::mate_in(plies) - 1)
     }
 }
 

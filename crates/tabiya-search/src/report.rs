@@ -15,6 +15,30 @@ pub struct Line {
     pub moves: SmallVec<[Move; 32]>,
 }
 
+impl Line {
+    /// A guide's proven score stands in for the search's own, unless that is a mate.
+    pub(crate) fn overruled_by(self, known: Option<Score>) -> Self {
+        match known {
+            Some(score) if !self.score.is_mate() => Self { score, bound: Bound::Exact, ..self },
+            _ => self,
+        }
+    }
+}
+
+/// What a Monte-Carlo tree says of one move at its root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The move.
+    pub mv: Move,
+    /// The playouts that began with it.
+    pub visits: u64,
+    /// Its score, which [`Chances`](tabiya_eval::Chances) turns into winning chances.
+    pub score: Score,
+    /// A move far behind the best has only an upper bound.
+    pub bound: Bound,
+}
+
 /// The state of a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,6 +57,8 @@ pub struct Report {
     pub table_hits: u64,
     /// The best lines, best first. With no legal move there is one, without moves.
     pub lines: SmallVec<[Line; 1]>,
+    /// The root moves of a [`MonteCarlo`](crate::MonteCarlo) tree, best first. Otherwise empty.
+    pub candidates: Vec<Candidate>,
 }
 
 /// The last [`Report`] of a search.

@@ -1,3 +1,4 @@
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::{fmt, thread};
 
 use smallvec::smallvec;
@@ -126,61 +127,20 @@ impl<E: Evaluator, G: Guide> Searcher<E, G> {
         self.memories.iter_mut().for_each(Memory::clear);
     }
 
-    /// Lazy SMP: helpers run the same search, and help only through the table.
-    fn run_threads(
+    /// Readies the table and has the guide advise on the moves, unless there are none.
+    pub(crate) fn prepare(
         &mut self,
         game: &Game,
         limits: &Limits,
-        advice: &[RootAdvice],
-        control: Control<'_>,
         report: &mut dyn FnMut(&Report),
-    ) -> Outcome {
-        let progress = Progress::default();
-        let (table, parameters, isa) = (&self.table, self.parameters, self.isa);
-        let job = Job { game, limits, advice, control, table, parameters, progress: &progress };
-        let (memory, helper_memories) = self.memories.split_at_mut(1);
-        self.helper_evaluators.resize_with(helper_memories.len(), || self.evaluator.clone());
-
-        thread::scope(|scope| {
-            // Also when a report panics, or the scope would wait for the helpers for ever.
-            let _finish = progress.finish_on_drop();
-            for (memory, evaluator) in helper_memories.iter_mut().zip(&mut self.helper_evaluators) {
-                let (job, guide) = (&job, self.guide.clone());
-                let help = move || {
-                    isa.dispatch(Assignment { job, memory, evaluator, guide: &guide, report: None })
-                };
-                let builder = thread::Builder::new().name("search".into()).stack_size(STACK_SIZE);
-                if let Err(error) = builder.spawn_scoped(scope, help) {
-                    tracing::warn!(%error, "searching with fewer threads than asked for");
-                    break;
-                }
-            }
-            isa.dispatch(Assignment {
-                job: &job,
-                memory: &mut memory[0],
-                evaluator: &mut self.evaluator,
-                guide: &self.guide,
-                report: Some(report),
-            })
-        })
-    }
-}
-
-impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
-    fn search_with(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: Control<'_>,
-        report: &mut dyn FnMut(&Report),
-    ) -> Outcome {
+    ) -> ControlFlow<Outcome, Vec<RootAdvice>> {
         let mut moves = game.position().legal_moves();
         if moves.is_empty() {
             let score = if game.position().in_check() { Score::mated_in(0) } else { Score::ZERO };
             let lines = smallvec![Line { score, ..Line::default() }];
             let outcome = Outcome { lines, ..Outcome::default() };
             report(&outcome);
-            return outcome;
+            return Break(outcome);
         }
         if moves.iter().any(|mv| limits.root_moves.contains(mv)) {
             moves.retain(|mv| limits.root_moves.contains(mv));
@@ -195,7 +155,70 @@ impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
             self.table = Table::minimal();
         }
         self.table.grow_older();
-        self.run_threads(game, limits, &advice, control, report)
+        Continue(advice)
+    }
+
+    /// Has every thread `work` until the caller's is done. Where all run the same alpha-beta search,
+    /// this is Lazy SMP: helpers help only through the table.
+    pub(crate) fn run_threads(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        advice: &[RootAdvice],
+        control: Control<'_>,
+        report: &mut dyn FnMut(&Report),
+        work: impl Fn(Isa, Assignment<'_, '_, E, G>) -> Outcome + Sync,
+    ) -> Outcome {
+        let progress = Progress::default();
+        let (table, parameters, isa) = (&self.table, self.parameters, self.isa);
+        let job = Job { game, limits, advice, control, table, parameters, progress: &progress };
+        let (memory, helper_memories) = self.memories.split_at_mut(1);
+        self.helper_evaluators.resize_with(helper_memories.len(), || self.evaluator.clone());
+
+        thread::scope(|scope| {
+            // Also when a report panics, or the scope would wait for the helpers for ever.
+            let _finish = progress.finish_on_drop();
+            for (memory, evaluator) in helper_memories.iter_mut().zip(&mut self.helper_evaluators) {
+                let (job, guide, work) = (&job, self.guide.clone(), &work);
+                let help = move || {
+                    work(isa, Assignment { job, memory, evaluator, guide: &guide, report: None })
+                };
+                let builder = thread::Builder::new().name("search".into()).stack_size(STACK_SIZE);
+                if let Err(error) = builder.spawn_scoped(scope, help) {
+                    tracing::warn!(%error, "searching with fewer threads than asked for");
+                    break;
+                }
+            }
+            work(
+                isa,
+                Assignment {
+                    job: &job,
+                    memory: &mut memory[0],
+                    evaluator: &mut self.evaluator,
+                    guide: &self.guide,
+                    report: Some(report),
+                },
+            )
+        })
+    }
+}
+
+impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
+    fn search_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: Control<'_>,
+        report: &mut dyn FnMut(&Report),
+    ) -> Outcome {
+        match self.prepare(game, limits, report) {
+            Break(outcome) => outcome,
+            Continue(advice) => {
+                self.run_threads(game, limits, &advice, control, report, |isa, part| {
+                    isa.dispatch(part)
+                })
+            }
+        }
     }
 
     fn set_threads(&mut self, threads: usize) {

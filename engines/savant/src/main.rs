@@ -7,20 +7,23 @@
 //! Each feature is a module with its own options, and [`Savant`] only passes events on to them.
 
 mod personality;
+mod strategy;
 
 use std::process::ExitCode;
 use std::{env, io};
 
-use tabiya_board::Position;
+use tabiya_board::{Move, Position};
 use tabiya_engine::{Console, Engine, Extension, OptionSpec, OptionValue, Refusal, Request, Rig};
 use tabiya_eval::Score;
-use tabiya_search::Report;
+use tabiya_search::{Outcome, Report};
 
 use crate::personality::Personalities;
+use crate::strategy::Strategy;
 
 #[derive(Default)]
 struct Savant {
     personalities: Personalities,
+    strategy: Strategy,
 }
 
 impl Extension for Savant {
@@ -29,12 +32,13 @@ impl Extension for Savant {
         // Every part is an `Option`, so one type serves all settings and the search is compiled
         // once. Where two parts disagree, the earlier is right.
         let guide = (rig.tables(), self.personalities.guide());
-        rig.alpha_beta(evaluator, guide);
+        self.strategy.install(rig, evaluator, guide);
     }
 
     fn options(&self) -> Vec<OptionSpec> {
         let mut options = Vec::new();
         options.extend(Personalities::options());
+        options.extend(Strategy::options());
         options
     }
 
@@ -46,6 +50,7 @@ impl Extension for Savant {
         _console: &mut Console,
     ) -> Result<(), Refusal> {
         self.personalities.set_option(name, value);
+        self.strategy.set_option(name, value);
         Ok(())
     }
 
@@ -57,8 +62,19 @@ impl Extension for Savant {
         self.personalities.prepare_search();
     }
 
-    fn comment(&mut self, _request: &Request, report: &Report, console: &mut Console) {
+    fn comment(&mut self, request: &Request, report: &Report, console: &mut Console) {
         self.personalities.comment(report, console);
+        strategy::comment(request, report, console);
+    }
+
+    fn choose_move(
+        &mut self,
+        request: &Request,
+        outcome: &Outcome,
+        console: &mut Console,
+    ) -> Option<Move> {
+        strategy::conclude(request, outcome, console);
+        None
     }
 }
 

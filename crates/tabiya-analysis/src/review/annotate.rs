@@ -2,7 +2,8 @@
 
 use tabiya_board::Move;
 use tabiya_eval::Score;
-use tabiya_pgn::{Eval, GameRecord, Line, Ply};
+use tabiya_personality::Class;
+use tabiya_pgn::{Comment, Eval, GameRecord, Line, Ply};
 
 use crate::{Assessment, Review};
 
@@ -13,10 +14,12 @@ const ANNOTATOR: &str = "Tabiya";
 
 impl Review {
     /// The game with a score after each move, and a grade and a better line for each bad one.
+    /// A side's first move, and each that it plays in another class than its last, gets a command
+    /// such as `[%class Tal]`.
     ///
-    /// Its comments, clocks, glyphs and variations stay, and only the main line's `[%eval]` commands
-    /// are replaced. A move that has a grade keeps it, and no line is added whose first move a
-    /// variation already has.
+    /// Its comments, clocks, glyphs and variations stay, and only the main line's `[%eval]` and
+    /// `[%class]` commands are replaced. A move that has a grade keeps it, and no line is added whose
+    /// first move a variation already has.
     pub fn annotated(&self) -> GameRecord {
         let mut game = self.game.clone();
         match self.game.tags.get("Annotator").filter(|names| !matches!(*names, "" | "?")) {
@@ -28,6 +31,11 @@ impl Review {
             let (before, after) = (&self.positions[index], &self.positions[index + 1]);
             let Some(notes) = game.line.notes_mut(index) else { continue };
             notes.eval = eval(after);
+            let last_class = index.checked_sub(2).map(|turn| self.positions[turn].class());
+            set_class(
+                &mut notes.comment,
+                Some(before.class()).filter(|&it| Some(it) != last_class),
+            );
             let (Some(judgement), Some(&best)) = (played.judgement, before.line.first()) else {
                 continue;
             };
@@ -56,6 +64,14 @@ fn eval(assessment: &Assessment) -> Option<Eval> {
         None => Eval::centipawns(score.centipawns()?),
     };
     Some(if assessment.depth > 0 { eval.at_depth(assessment.depth) } else { eval })
+}
+
+fn set_class(comment: &mut Comment, class: Option<Class>) {
+    let command = |class: Class| format!("[%class {class}]");
+    let rest =
+        Class::ALL.iter().fold(comment.to_string(), |text, &old| text.replace(&command(old), ""));
+    *comment = class.map(command).unwrap_or_default().as_str().into();
+    comment.push(&rest);
 }
 
 fn has_variation(ply: &Ply, first: Move) -> bool {

@@ -7,6 +7,7 @@ mod judgement;
 pub use judgement::{Judgement, Thresholds};
 use tabiya_board::{Color, Ending, Game, Move, Position};
 use tabiya_eval::{Chances, Score};
+use tabiya_personality::Class;
 use tabiya_pgn::{GameRecord, Line};
 
 use crate::{Analyst, Stopped};
@@ -29,6 +30,11 @@ impl Assessment {
     /// The score from White's view.
     pub fn white_score(&self) -> Score {
         for_white(self.score, &self.position)
+    }
+
+    /// How the side to move should play, by Shashin's method.
+    pub fn class(&self) -> Class {
+        Class::of(self.score)
     }
 
     /// The points that White can expect, from 0 to 1.
@@ -67,6 +73,8 @@ pub struct Summary {
     pub blunders: usize,
     /// The expected points given away by all moves together.
     pub loss: f64,
+    /// The moves played in positions of each class, in the order of [`Class::ALL`].
+    pub classes: [usize; Class::ALL.len()],
 }
 
 /// A game with the search's view of its main line.
@@ -101,6 +109,7 @@ impl Review {
                 summary.moves += 1;
                 summary.best_moves += usize::from(played.mv == before.line.first().copied());
                 summary.loss += played.loss;
+                summary.classes[before.class() as usize] += 1;
                 match played.judgement {
                     Some(Judgement::Inaccuracy) => summary.inaccuracies += 1,
                     Some(Judgement::Mistake) => summary.mistakes += 1,

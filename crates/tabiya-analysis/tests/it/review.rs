@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tabiya_analysis::{Analyst, Judgement, Review};
+use tabiya_analysis::{Analyst, Class, Judgement, Review};
 use tabiya_board::{Color, Game};
 use tabiya_eval::Score;
 use tabiya_hce::Hce;
@@ -96,9 +96,26 @@ fn the_users_notes_stay_and_a_second_review_adds_nothing() {
         (&ply.notes().nags, ply.notes().clock),
         (&original.notes().nags, original.notes().clock)
     );
-    assert!(ply.notes().comment.starts_with("bold Blunder. "));
+    assert!(ply.notes().comment.contains("bold Blunder. "));
     assert_eq!(ply.variations()[0], original.variations()[0]);
     assert_eq!(review(&annotated.to_pgn().unwrap()).annotated(), annotated);
+}
+
+#[test]
+fn a_sides_class_is_noted_where_it_changes() {
+    let mut search = Scripted(|game: &Game| {
+        let centipawns = [0, -20, 14, -50, 36][game.moves().len()];
+        vec![(game.position().legal_moves()[0], Score::cp(centipawns))]
+    });
+    let review = review_by(&mut search, &read("1. e4 {mine} e5 2. Nf3 {[%class Tal]} Nc6"));
+    let annotated = review.annotated();
+    let comments: Vec<_> = annotated.line.plies().iter().map(|ply| &*ply.notes().comment).collect();
+    assert_eq!(
+        comments,
+        ["[%class Capablanca] mine", "[%class Petrosian-Capablanca]", "", "[%class Petrosian]"]
+    );
+    assert_eq!(review.positions()[4].class(), Class::Tal);
+    assert_eq!(review.summary(Color::Black).classes, [1, 1, 0, 0, 0]);
 }
 
 #[test]

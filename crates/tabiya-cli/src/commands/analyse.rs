@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use clap::value_parser;
-use tabiya_analysis::{Analyst, Review};
+use tabiya_analysis::{Analyst, Class, Review};
 use tabiya_board::Color;
 use tabiya_pgn::{GameRecord, Reader};
 
@@ -109,19 +109,29 @@ fn analyse(
 fn summarise(review: &Review, number: u64, out: &mut impl Write) -> io::Result<()> {
     let heading = format!("game {number}");
     writeln!(out, "{heading:<24}  moves  best  inaccuracies  mistakes  blunders")?;
-    for (side, tag) in [(Color::White, "White"), (Color::Black, "Black")] {
+    let sides = [(Color::White, "White"), (Color::Black, "Black")].map(|(side, tag)| {
         let name = review.game().tags.get(tag).filter(|name| !matches!(*name, "" | "?"));
-        let summary = review.summary(side);
+        (name.unwrap_or(tag), review.summary(side))
+    });
+    for (name, summary) in sides {
         writeln!(
             out,
             "{:<24.24}  {:>5}  {:>4}  {:>12}  {:>8}  {:>8}",
-            name.unwrap_or(tag),
+            name,
             summary.moves,
             summary.best_moves,
             summary.inaccuracies,
             summary.mistakes,
             summary.blunders,
         )?;
+    }
+    writeln!(out, "{:<24}  {}", "moves by class", Class::ALL.map(Class::name).join("  "))?;
+    for (name, summary) in sides {
+        write!(out, "{name:<24.24}")?;
+        for (class, moves) in Class::ALL.into_iter().zip(summary.classes) {
+            write!(out, "  {moves:>0$}", class.name().len())?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }

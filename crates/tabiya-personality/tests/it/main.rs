@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use tabiya_board::{Game, Position};
-use tabiya_eval::{Guide, Score};
+use tabiya_eval::{Guide, RootAdvice, Score};
 use tabiya_personality::Class::{self, Capablanca, CapablancaTal, Petrosian, Tal};
 use tabiya_personality::Personality;
 
@@ -48,6 +48,19 @@ fn tal_gives_a_bishop_for_the_kings_pawns_and_petrosian_keeps_it() {
     let after = "r1bq1r2/pp1n1pk1/4p3/3pP1NQ/3P4/8/PP3PPP/R4RK1 w - - 0 1";
     assert!(liking(Tal, after) > liking(Tal, before));
     assert!(liking(Petrosian, after) < liking(Petrosian, before));
+}
+
+#[test]
+fn only_a_forced_style_takes_sides_on_a_sacrifice() {
+    let root = position("r1bq1rk1/pp1n1ppp/4p3/3pP3/3P4/3B1N2/PP3PPP/R2Q1RK1 w - - 0 1");
+    let leanings = |mut guide: Personality| {
+        let mut moves = ["Bxh7+", "a3"].map(|san| RootAdvice::new(root.parse_san(san).unwrap()));
+        guide.advise_root(&Game::from(root), &mut moves);
+        moves.map(|advice| advice.bias.signum())
+    };
+    assert_eq!(leanings(Personality::forced(Tal)), [1, 0]);
+    assert_eq!(leanings(Personality::forced(Petrosian)), [-1, 0]);
+    assert_eq!(leanings(Personality::auto()), [0, 0]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tabiya_board::Move;
 use tabiya_board::cpu::Cpu;
-use tabiya_eval::{Evaluator, Guide, MAX_PLY};
+use tabiya_eval::{Evaluator, Guide, RootAdvice};
 
 use super::node::Query;
 use super::root::RootMove;
@@ -19,7 +19,7 @@ const FIRST_ASPIRATION_DEPTH: i32 = 4;
 
 /// How the best move and its score have changed from depth to depth.
 #[derive(Debug, Default)]
-struct Trend {
+pub(crate) struct Trend {
     best_move: Option<Move>,
     stability: u32,
     average: i32,
@@ -27,30 +27,37 @@ struct Trend {
 }
 
 impl Trend {
-    fn follow(&mut self, best: &RootMove) {
-        match self.best_move.replace(best.advice.mv) {
-            Some(mv) if mv == best.advice.mv => self.stability += 1,
+    pub(crate) fn follow(&mut self, best: Move, value: i32) {
+        match self.best_move.replace(best) {
+            Some(mv) if mv == best => self.stability += 1,
             Some(_) => self.stability = 0,
-            None => self.average = best.value,
+            None => self.average = value,
         }
-        self.score_drop = self.average - best.value;
-        self.average = (2 * self.average + best.value) / 3;
+        self.score_drop = self.average - value;
+        self.average = (2 * self.average + value) / 3;
     }
 }
 
 impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
-    pub(super) fn deepen(&mut self, report: &mut dyn FnMut(&Report)) -> Outcome {
+    /// `revise` may change the bias of each root move before each depth.
+    pub(super) fn deepen(
+        &mut self,
+        revise: &dyn Fn(&mut RootAdvice),
+        report: &mut dyn FnMut(&Report),
+    ) -> Outcome {
         let limits = self.job.limits;
         let mut moves: Vec<_> = self.job.advice.iter().copied().map(RootMove::new).collect();
         moves.sort_by_key(|root| Reverse(root.advice.rank));
         let lines = limits.lines.clamp(1, moves.len());
-        let last_depth = limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 1) as i32;
         let mut trend = Trend::default();
         let mut outcome = Outcome::default();
 
-        for depth in 1..=last_depth {
+        for depth in 1..=limits.last_depth() as i32 {
             self.root_depth = depth;
             self.selective_depth = 0;
+            for root in &mut moves {
+                revise(&mut root.advice);
+            }
             for line in 0..lines {
                 self.search_line(&mut moves[line..], line == 0);
                 if self.stopped {
@@ -69,9 +76,10 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
                 }
                 self.update_counters(&mut outcome);
                 report(&outcome);
-                trend.follow(&moves[0]);
+                trend.follow(moves[0].advice.mv, moves[0].value);
             }
-            if self.stopped || (self.is_main && self.has_done_enough(&outcome, &moves, &trend)) {
+            let effort = moves[0].nodes as f64 / self.nodes as f64;
+            if self.stopped || (self.is_main && self.has_done_enough(&outcome, effort, &trend)) {
                 break;
             }
         }
@@ -118,14 +126,13 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
     /// Under a mate limit, first asks for that mate alone. With such a window nothing is pruned for
     /// losing material, so sacrifices are seen as early as any move.
     fn finds_wanted_mate(&mut self, moves: &mut [RootMove]) -> bool {
-        let Some(wanted) = self.job.limits.mate else { return false };
-        let plies = 2 * wanted.clamp(1, MAX_PLY as u32 / 2 - 1) as usize - 1;
-        let (alpha, depth) = (value::mate_in(plies) - 1, self.root_depth);
+        let Some(alpha) = self.job.limits.below_wanted_mate() else { return false };
+        let depth = self.root_depth;
         let query = Query { alpha, beta: INFINITE, depth, ply: 0, cut_node: false, excluded: None };
         self.search_root(moves, query, true) > alpha || self.stopped
     }
 
-    fn update_counters(&mut self, outcome: &mut Outcome) {
+    pub(super) fn update_counters(&mut self, outcome: &mut Outcome) {
         outcome.selective_depth = outcome.selective_depth.max(self.selective_depth as u32);
         outcome.nodes = self.share_counts();
         outcome.table_hits = self.job.progress.table_hits.load(Relaxed);
@@ -133,7 +140,13 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         outcome.elapsed = self.job.control.clock.elapsed();
     }
 
-    fn has_done_enough(&mut self, outcome: &Outcome, moves: &[RootMove], trend: &Trend) -> bool {
+    /// `effort` is the share of the work that went into the best move.
+    pub(super) fn has_done_enough(
+        &mut self,
+        outcome: &Outcome,
+        effort: f64,
+        trend: &Trend,
+    ) -> bool {
         let (limits, signals) = (self.job.limits, self.job.control.signals);
         let reached = |limit: Option<u64>| limit.is_some_and(|limit| outcome.nodes >= limit);
         let mate = outcome.score().mate_moves().map(i32::unsigned_abs);
@@ -144,10 +157,10 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
             return true;
         }
         let confidence = Confidence {
-            effort: moves[0].nodes as f64 / self.nodes as f64,
+            effort,
             stability: trend.stability,
             score_drop: trend.score_drop,
-            only_move: moves.len() == 1,
+            only_move: self.job.advice.len() == 1,
         };
         let mate_is_sure =
             limits.clock.is_some() && mate.is_some_and(|moves| is_far_beyond(outcome.depth, moves));
@@ -163,6 +176,6 @@ fn is_far_beyond(depth: u32, mate_moves: u32) -> bool {
 }
 
 /// An edge of the window, `step` from `score`. Past the estimates it opens fully.
-fn widen(score: i32, step: i32) -> i32 {
+pub(super) fn widen(score: i32, step: i32) -> i32 {
     if value::is_decisive(score + step) { step.signum() * INFINITE } else { score + step }
 }

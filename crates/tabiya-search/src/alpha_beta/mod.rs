@@ -11,6 +11,7 @@ mod picker;
 mod pruning;
 mod quiescence;
 mod root;
+mod scout;
 mod worker;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,6 +21,8 @@ use tabiya_board::Game;
 use tabiya_board::cpu::{Cpu, Task};
 use tabiya_eval::{Evaluator, Guide, RootAdvice};
 
+pub(crate) use self::deepening::Trend;
+pub(crate) use self::scout::{Inquiry, Question, Scout};
 use crate::parameters::Parameters;
 use crate::table::Table;
 use crate::{Control, Limits, Outcome, Report};
@@ -98,8 +101,8 @@ impl<E: Evaluator, G: Guide> Task for Assignment<'_, '_, E, G> {
         let Self { job, memory, evaluator, guide, report } = self;
         let mut worker = worker::Worker::new(cpu, job, memory, evaluator, guide, report.is_some());
         match report {
-            Some(report) => worker.deepen(report),
-            None => worker.deepen(&mut |_| {}),
+            Some(report) => worker.deepen(&|_| {}, report),
+            None => worker.deepen(&|_| {}, &mut |_| {}),
         }
     }
 }

@@ -31,12 +31,7 @@ impl RootMove {
 
     /// The line as it is shown.
     pub(super) fn reported(&self) -> Line {
-        match self.advice.known {
-            Some(score) if !self.line.score.is_mate() => {
-                Line { score, bound: Bound::Exact, ..self.line.clone() }
-            }
-            _ => self.line.clone(),
-        }
+        self.line.clone().overruled_by(self.advice.known)
     }
 
     fn record(&mut self, score: i32, bound: Bound, depth: i32, replies: &[Move]) {

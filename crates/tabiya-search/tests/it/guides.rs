@@ -5,12 +5,12 @@ use tabiya_search::{Limits, Outcome};
 use crate::{BACK_RANK, KIWIPETE, best_san, game, searcher};
 
 #[derive(Clone, Default)]
-struct Scripted {
-    advice: Option<RootAdvice>,
+pub(crate) struct Scripted {
+    pub(crate) advice: Option<RootAdvice>,
     /// The result of every position with at most this many men.
-    table: Option<(u32, TableResult)>,
-    memory: Option<(Key, Recollection)>,
-    selectivity: Selectivity,
+    pub(crate) table: Option<(u32, TableResult)>,
+    pub(crate) memory: Option<(Key, Recollection)>,
+    pub(crate) selectivity: Selectivity,
 }
 
 impl Guide for Scripted {
@@ -39,7 +39,7 @@ fn guided(guide: Scripted, game: &Game, lines: usize) -> Outcome {
     searcher().with_guide(guide).search(game, &limits)
 }
 
-fn san(game: &Game, text: &str) -> Move {
+pub(crate) fn san(game: &Game, text: &str) -> Move {
     game.position().parse_san(text).unwrap()
 }
 

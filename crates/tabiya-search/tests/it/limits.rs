@@ -6,11 +6,11 @@ use tabiya_search::{Clock, Control, Limits, Outcome, Search, Signals, TimeLeft};
 
 use crate::{KIWIPETE, game, searcher};
 
-const MILLISECOND: Duration = Duration::from_millis(1);
+pub(crate) const MILLISECOND: Duration = Duration::from_millis(1);
 
 /// Gains a millisecond whenever it is read, so that tests do not depend on the machine's speed.
 #[derive(Default)]
-struct Ticker(AtomicU32);
+pub(crate) struct Ticker(AtomicU32);
 
 impl Clock for Ticker {
     fn elapsed(&self) -> Duration {
@@ -24,7 +24,7 @@ fn ticked(limits: &Limits, signals: &Signals, mut at_depth: impl FnMut(u32)) -> 
         .search_with(&game(KIWIPETE, ""), limits, control, &mut |report| at_depth(report.depth))
 }
 
-fn on_the_clock(remaining: Duration) -> Limits {
+pub(crate) fn on_the_clock(remaining: Duration) -> Limits {
     let mut limits = Limits::default();
     limits.clock = Some(TimeLeft { remaining, ..TimeLeft::default() });
     limits

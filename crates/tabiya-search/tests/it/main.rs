@@ -2,6 +2,7 @@
 
 mod guides;
 mod limits;
+mod monte_carlo;
 mod results;
 
 use tabiya_board::{Game, Position, Role};

@@ -25,7 +25,7 @@ fn check_lines(game: &Game, report: &Report) {
     }
 }
 
-fn checked_search(searcher: &mut impl Search, game: &Game, limits: &Limits) -> Report {
+pub(crate) fn checked_search(searcher: &mut impl Search, game: &Game, limits: &Limits) -> Report {
     let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
     let mut last = None;
     let outcome = searcher.search_with(game, limits, control, &mut |report| {

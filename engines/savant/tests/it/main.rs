@@ -1,6 +1,7 @@
 //! The built program, on real pipes.
 
 mod personality;
+mod strategy;
 
 use std::process::Command;
 

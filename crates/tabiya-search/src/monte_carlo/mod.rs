@@ -1,0 +1,145 @@
+//! Monte-Carlo tree search, with alpha-beta in place of random games.
+//!
+//! A [`playout`] descends the [`tree`] by upper confidence bounds, has alpha-beta [`survey`] the
+//! moves of the [`node`] where it ends, and backs the result up by minimax. A node is surveyed
+//! again, deeper, as its visits grow, so no move is written off for good.
+
+mod node;
+mod playout;
+mod reading;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::fmt;
+use std::ops::ControlFlow::{Break, Continue};
+
+use tabiya_board::Game;
+use tabiya_eval::{Evaluator, Guide, Unguided};
+
+use self::playout::Duty;
+use self::tree::SharedTree;
+use crate::{Control, Limits, Outcome, Report, Search, Searcher, Signals, Stopwatch, TableError};
+
+const MEGABYTE: usize = 1 << 20;
+
+/// How a [`MonteCarlo`] search uses its threads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TreeMode {
+    /// One thread grows the tree and takes its best move, however many threads were set.
+    #[default]
+    Single,
+    /// One thread runs alpha-beta, and the others grow one tree. The tree's favourites get a bonus at
+    /// alpha-beta's root, and a quicker mate that the tree proves is played. With only one thread
+    /// this is `Single`.
+    Multi,
+}
+
+/// A Monte-Carlo tree search whose leaves a [`Searcher`] scores, with that searcher's guide.
+///
+/// Its reports have [`candidates`](Report::candidates), and their depth is that of the last survey
+/// of the root. In `Single` mode it repeats its results as a `Searcher` does.
+///
+/// ```
+/// # use tabiya_board::{Game, Position};
+/// # use tabiya_eval::{Evaluator, Score};
+/// use tabiya_search::{Limits, MonteCarlo, Searcher};
+/// # #[derive(Clone)]
+/// # struct Indifferent;
+/// # impl Evaluator for Indifferent {
+/// #     fn evaluate(&mut self, _: &Position) -> Score {
+/// #         Score::ZERO
+/// #     }
+/// # }
+///
+/// let mut search = MonteCarlo::new(Searcher::new(Indifferent));
+/// let outcome = search.search(&Game::default(), &Limits::nodes(20_000));
+/// assert_eq!(outcome.candidates.len(), 20);
+/// assert!(outcome.candidates.iter().any(|candidate| candidate.visits > 0));
+/// ```
+pub struct MonteCarlo<E, G = Unguided> {
+    searcher: Searcher<E, G>,
+    mode: TreeMode,
+    threads: usize,
+    /// Each search starts it anew, and only its memory is kept.
+    tree: SharedTree,
+}
+
+impl<E: Evaluator, G: Guide> MonteCarlo<E, G> {
+    /// A search in `Single` mode, with one thread and a tree of at most 16 MB.
+    pub fn new(mut searcher: Searcher<E, G>) -> Self {
+        searcher.set_threads(1);
+        Self { searcher, mode: TreeMode::Single, threads: 1, tree: SharedTree::new(16 * MEGABYTE) }
+    }
+
+    /// The searcher at the leaves, through which to change the evaluator or the guide.
+    pub fn searcher_mut(&mut self) -> &mut Searcher<E, G> {
+        &mut self.searcher
+    }
+
+    /// Changes how threads are used.
+    pub fn set_mode(&mut self, mode: TreeMode) {
+        self.mode = mode;
+        self.set_threads(self.threads);
+    }
+
+    /// Lets the tree take from 1 to 65,536 MB besides the table. Memory is touched only as the tree
+    /// grows. Once it is full, or if the system grants less, its leaves are searched ever deeper.
+    pub fn set_tree_size(&mut self, megabytes: usize) {
+        self.tree = SharedTree::new(megabytes.clamp(1, 1 << 16).saturating_mul(MEGABYTE));
+    }
+
+    /// Searches the game's last position by the system's clock, without reports.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Outcome {
+        let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
+        self.search_with(game, limits, control, &mut |_| {})
+    }
+
+    fn threads_used(&self) -> usize {
+        if self.mode == TreeMode::Multi { self.threads } else { 1 }
+    }
+}
+
+impl<E: Evaluator, G: Guide> Search for MonteCarlo<E, G> {
+    fn search_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: Control<'_>,
+        report: &mut dyn FnMut(&Report),
+    ) -> Outcome {
+        let advice = match self.searcher.prepare(game, limits, report) {
+            Break(outcome) => return outcome,
+            Continue(advice) => advice,
+        };
+        let (tree, has_helpers) = (&self.tree, self.threads_used() > 1);
+        tree.lock().plant(&advice, limits.lines);
+        self.searcher.run_threads(game, limits, &advice, control, report, |isa, assignment| {
+            isa.dispatch(Duty { assignment, tree, has_helpers })
+        })
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+        self.searcher.set_threads(self.threads_used());
+    }
+
+    fn set_table_size(&mut self, megabytes: usize) -> Result<(), TableError> {
+        self.searcher.set_table_size(megabytes)
+    }
+
+    fn clear(&mut self) {
+        self.searcher.clear();
+    }
+}
+
+impl<E, G> fmt::Debug for MonteCarlo<E, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MonteCarlo")
+            .field("searcher", &self.searcher)
+            .field("mode", &self.mode)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,124 @@
+//! One thread's alpha-beta look at the children of a node, made on a copy so that the tree is free.
+
+use tabiya_board::Move;
+use tabiya_eval::RootAdvice;
+
+use super::node::{Node, Siblings, Source, Span, Worth};
+use crate::alpha_beta::{Inquiry, Question};
+use crate::value::{self, INFINITE};
+
+/// A move this many centipawns behind the best, or more, gets only a bound and no playouts.
+pub(super) const MARGIN: i32 = 10;
+
+/// Its lists are reused, so that only the first few surveys allocate.
+#[derive(Default)]
+pub(super) struct Survey {
+    nodes: Vec<Node>,
+    advice: Vec<RootAdvice>,
+    lines: usize,
+    depth: i32,
+    expected: i32,
+    bar: Option<Worth>,
+    /// Which child, its score, and the replies if that is exact.
+    findings: Vec<(usize, i32, Option<Span>)>,
+    replies: Vec<Move>,
+}
+
+impl Survey {
+    /// `expected` is a guess at the best move's score.
+    pub(super) fn begin(&mut self, siblings: Siblings<'_>, depth: i32, expected: i32) {
+        siblings.nodes.clone_into(&mut self.nodes);
+        siblings.advice.clone_into(&mut self.advice);
+        (self.lines, self.depth, self.expected) = (siblings.lines, depth, expected);
+        self.bar = siblings.bar(depth);
+        self.findings.clear();
+        self.replies.clear();
+    }
+
+    pub(super) fn depth(&self) -> i32 {
+        self.depth
+    }
+
+    /// The best move so far.
+    pub(super) fn favourite(&self) -> Option<Move> {
+        self.nodes[*self.siblings().contenders().first()?].mv
+    }
+
+    /// Gives the moves that the search skipped as hopeless the floor for their bound.
+    pub(super) fn finish(&mut self) {
+        for index in 0..self.nodes.len() {
+            if let Some(floor) = self.floor_if_due(index) {
+                let old = self.nodes[index].score();
+                let bound = if value::is_loss(old) { old.min(floor) } else { floor };
+                self.findings.push((index, bound, None));
+            }
+        }
+    }
+
+    /// Which child, its score, and the replies if that is exact.
+    pub(super) fn findings(&self) -> impl Iterator<Item = (usize, i32, Option<&[Move]>)> {
+        let replies = |span: Span| &self.replies[span.range()];
+        self.findings.iter().map(move |&(index, score, span)| (index, score, span.map(replies)))
+    }
+
+    fn siblings(&self) -> Siblings<'_> {
+        Siblings { nodes: &self.nodes, advice: &self.advice, lines: self.lines }
+    }
+
+    fn index_of(&self, mv: Move) -> Option<usize> {
+        self.nodes.iter().position(|node| node.mv == Some(mv))
+    }
+
+    fn floor_if_due(&self, index: usize) -> Option<i32> {
+        let siblings = self.siblings();
+        let is_due = siblings.is_due(index, self.bar, self.depth);
+        is_due.then(|| siblings.floor(index, self.bar, MARGIN))
+    }
+}
+
+impl Inquiry for Survey {
+    fn question(&self, mv: Move) -> Option<Question> {
+        let index = self.index_of(mv)?;
+        let (node, floor) = (&self.nodes[index], self.floor_if_due(index)?);
+        // No depth undoes a proven loss.
+        if value::is_loss(node.score()) && node.score() <= floor {
+            return None;
+        }
+        let expected = match self.bar {
+            _ if node.is_exact() => node.score(),
+            Some(_) if floor > -INFINITE => self.siblings().floor(index, self.bar, 0),
+            _ => self.expected,
+        };
+        Some(Question { floor, expected, is_contender: node.is_exact() })
+    }
+
+    fn answer(&mut self, mv: Move, score: i32, replies: Option<&[Move]>) {
+        let Some(index) = self.index_of(mv) else { return };
+        let line = replies.map(|replies| Span::append(&mut self.replies, replies.iter().copied()));
+        self.findings.push((index, score, line));
+        let source = if line.is_some() { Source::Leaf } else { Source::Bound };
+        self.nodes[index].learn(score, self.depth - 1, source);
+        if self.nodes[index].is_exact() {
+            self.bar = self.siblings().bar(self.depth);
+        }
+    }
+}
+
+/// Asks only for a mate. With such a floor nothing is pruned for losing material.
+pub(super) struct MateHunt<'a> {
+    pub(super) survey: &'a mut Survey,
+    pub(super) floor: i32,
+}
+
+impl Inquiry for MateHunt<'_> {
+    fn question(&self, mv: Move) -> Option<Question> {
+        let question = Question { floor: self.floor, expected: INFINITE, is_contender: false };
+        self.survey.index_of(mv).map(|_| question)
+    }
+
+    fn answer(&mut self, mv: Move, score: i32, replies: Option<&[Move]>) {
+        if replies.is_some() {
+            self.survey.answer(mv, score, replies);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::Store;
+
+/// Why a file of experience could not be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {kind}", path.display())]
+#[non_exhaustive]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// The cause.
+    pub kind: ErrorKind,
+}
+
+/// The cause of an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The system refused.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is a folder, a device or a pipe.
+    #[error("not an ordinary file")]
+    NotAFile,
+    /// It is some other kind of file.
+    #[error("not a Tabiya experience file")]
+    Foreign,
+    /// It is a file of ShashChess or BrainLearn.
+    #[error("a ShashChess or BrainLearn file, which `tabiya experience import` converts")]
+    ShashChess,
+    /// A later release wrote it.
+    #[error("an experience file of version {0}, which needs a newer release")]
+    Version(u32),
+    /// It is larger than [`Store::MAX_BYTES`].
+    #[error("larger than the limit of {} GB", Store::MAX_BYTES >> 30)]
+    TooLarge,
+    /// Its records do not fit in memory.
+    #[error("not enough memory for its {0} records")]
+    Memory(u64),
+    /// Another process does not let go of it.
+    #[error("another process keeps it locked")]
+    Busy,
+    /// The store was opened only for reading.
+    #[error("opened only for reading")]
+    ReadOnly,
+}
+
+impl ErrorKind {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error { path: path.to_owned(), kind: self }
+    }
+}

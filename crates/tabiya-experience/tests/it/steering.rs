@@ -1,0 +1,143 @@
+//! What a learner makes of its table before a search.
+
+use std::time::Duration;
+
+use tabiya_board::{Game, Position};
+use tabiya_eval::{Guide, RootAdvice, Score};
+use tabiya_experience::{Action, Book, Finding, Learner, Occasion};
+
+use crate::{game, learner, mv, place, play, saved, search};
+
+fn clock(seconds: u64) -> Occasion {
+    let remaining = Duration::from_secs(seconds);
+    Occasion::Clock { remaining, increment: Duration::ZERO, moves_to_go: None }
+}
+
+fn action(learner: &mut Learner, game: &Game, occasion: Occasion) -> Action {
+    learner.plan(game, occasion, &[]).action()
+}
+
+/// The bias of 1. e4, and the score that is recalled after 1. e4 e5.
+fn guidance(learner: &mut Learner, occasion: Occasion) -> (i32, Option<i32>) {
+    let (start, mut guide) = (game(""), learner.guide());
+    let mut advice = [RootAdvice::new(mv(&start, "e4"))];
+    learner.plan(&start, occasion, &[]);
+    guide.advise_root(&start, &mut advice);
+    assert_eq!(guide.recall(game("a3").position()), None);
+    (advice[0].bias, guide.recall(game("e4 e5").position()).map(|known| known.score.raw()))
+}
+
+#[test]
+fn a_known_move_is_played_at_once_only_on_a_clock_that_offers_little_more() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    search(&mut learner, &start, "e4", Score::cp(30), 12);
+    assert_eq!(action(&mut learner, &start, clock(60)), Action::Play(mv(&start, "e4")));
+    for occasion in [clock(600), Occasion::Fixed, Occasion::ToDepth, Occasion::Analysis] {
+        assert_eq!(action(&mut learner, &start, occasion), Action::Search);
+    }
+    assert_eq!(learner.plan(&start, clock(60), &[mv(&start, "d4")]).action(), Action::Search);
+}
+
+#[test]
+fn the_book_obeys_its_depth_and_length_and_spares_analysis() {
+    let (_folder, path) = place();
+    let mut learner = learner(&path);
+    play(&mut learner, "e4:30 e5:-200 Nf3:30");
+    let mut book = Book::default();
+    (book.max_moves, learner.settings.steers) = (1, false);
+    learner.settings.book = Some(book);
+    assert_eq!(action(&mut learner, &game(""), clock(6000)), Action::Play(mv(&game(""), "e4")));
+    assert_eq!(action(&mut learner, &game(""), Occasion::ToDepth), Action::Search);
+    assert_eq!(action(&mut learner, &game("e4"), clock(6000)), Action::Search);
+    assert_eq!(action(&mut learner, &game("e4 e5"), clock(6000)), Action::Search);
+    assert_eq!(guidance(&mut learner, Occasion::Fixed), (0, None));
+    book.min_depth = 11;
+    learner.settings.book = Some(book);
+    assert_eq!(action(&mut learner, &game(""), clock(6000)), Action::Search);
+}
+
+#[test]
+fn a_line_that_lost_is_left_until_a_search_finds_nothing_better() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    play(&mut learner, "e4:40 e5 Nf3:20 Nc6 Bc4:-100 Nf6 Ng5:-400");
+    learner.end_game(None);
+    assert_eq!(action(&mut learner, &start, clock(60)), Action::Search);
+    assert_eq!(guidance(&mut learner, clock(60)), (-76, None));
+    assert_eq!(guidance(&mut learner, Occasion::Analysis), (0, Some(20)));
+    assert_eq!(guidance(&mut learner, Occasion::Mate), (0, None));
+
+    search(&mut learner, &start, "e4", Score::cp(50), 14);
+    let entry = saved(&path)[0].entry;
+    assert_eq!((entry.score.raw(), entry.depth, entry.value.raw()), (50, 14, -36));
+    assert_eq!(action(&mut learner, &start, clock(60)), Action::Play(entry.mv));
+}
+
+#[test]
+fn a_line_that_won_is_favoured_and_in_time_searched_deeper() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    for games in 0..8 {
+        play(&mut learner, "e4:40 e5 Nf3:20 Nc6 Bc4:500");
+        learner.end_game(None);
+        let deepens = matches!(action(&mut learner, &start, clock(60)), Action::Deepen(_));
+        assert_eq!(deepens, games >= 3);
+    }
+    assert_eq!(guidance(&mut learner, Occasion::Fixed), (100, Some(120)));
+
+    let plan = learner.plan(&start, clock(60), &[]);
+    let Action::Deepen(time) = plan.action() else { panic!("{plan:?}") };
+    assert!(time > Duration::from_secs(2) && time <= Duration::from_secs(10));
+    learner.record(&start, &plan, &[Finding::new(&[mv(&start, "e4")], Score::ZERO, 13)], time);
+    assert_eq!(action(&mut learner, &start, clock(60)), Action::Play(mv(&start, "e4")));
+}
+
+#[test]
+fn the_deeper_of_memory_and_search_stands_with_its_whole_line() {
+    let (_folder, path) = place();
+    let (mut learner, start, line) = (learner(&path), game(""), game("e4 e5 Nf3 Nc6 Bb5 a6"));
+    let plan = learner.plan(&start, Occasion::Analysis, &[]);
+    let second = [mv(&start, "d4")];
+    let found =
+        [Finding::new(line.moves(), Score::cp(30), 8), Finding::new(&second, Score::cp(20), 8)];
+    learner.record(&start, &plan, &found, Duration::ZERO);
+    assert_eq!(learner.store().table().moves(game("e4").position())[0].score, Score::cp(-30));
+    assert!(!learner.store().table().moves(start.position())[1].is_best);
+
+    let plan = learner.plan(&start, Occasion::Analysis, &[]);
+    assert_eq!(
+        plan.overrule(Score::ZERO, 7),
+        Some(Finding::new(&line.moves()[..5], Score::cp(30), 8))
+    );
+    assert_eq!(plan.overrule(Score::ZERO, 8), None);
+    assert_eq!(plan.overrule(Score::mate_in(3), 2), None);
+}
+
+#[test]
+fn a_score_that_later_analysis_refutes_gives_way_to_a_shallower_one() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    play(&mut learner, "e4:40 e5 Nf3:-200");
+    assert_eq!(learner.plan(&start, clock(60), &[]).memory(), None);
+    search(&mut learner, &start, "e4", Score::cp(-190), 9);
+    assert_eq!(learner.plan(&start, clock(60), &[]).memory().unwrap().score, Score::cp(-190));
+}
+
+#[test]
+fn nothing_is_stored_or_trusted_where_the_history_matters() {
+    let (_folder, path) = place();
+    let mut learner = learner(&path);
+    search(&mut learner, &game(""), "e4", Score::cp(30), 12);
+    let late: Position =
+        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 90 60".parse().unwrap();
+    for game in [game("Nf3 Nf6 Ng1 Ng8"), late.into()] {
+        assert_eq!(learner.plan(&game, clock(60), &[]).memory(), None);
+        search(&mut learner, &game, "d4", Score::ZERO, 30);
+    }
+    assert_eq!(saved(&path).len(), 1);
+
+    let about_to_repeat = game("Nf3 Nf6 Ng1");
+    search(&mut learner, &about_to_repeat, "Ng8", Score::cp(300), 12);
+    assert_eq!(action(&mut learner, &about_to_repeat, clock(60)), Action::Search);
+}

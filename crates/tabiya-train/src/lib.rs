@@ -8,6 +8,7 @@
 //! | [`data`] | Counts, exports and calibrates on shards. |
 //! | [`nnue`] | Trains a network on shards. |
 //! | [`hce`] | Tunes the hand-crafted evaluation on shards. |
+//! | [`experience`] | Fills a table of experience from games and by self-play. |
 //!
 //! Everything is seeded and repeatable, and long work can be killed and run again.
 //!
@@ -33,6 +34,7 @@
 
 pub mod data;
 pub mod datagen;
+pub mod experience;
 mod file;
 mod filter;
 pub mod hce;

@@ -5,6 +5,9 @@ mod book;
 mod data;
 mod datagen;
 mod eval;
+mod experience;
+mod experience_import;
+mod experience_train;
 mod fen;
 mod label;
 mod matches;
@@ -34,6 +37,8 @@ pub(crate) enum Command {
     Suite(suite::Args),
     /// Build an opening book, or show its moves
     Book(book::Args),
+    /// Inspect, convert, maintain and train files of experience
+    Experience(experience::Args),
     /// Play UCI engines against each other and rate them
     Match(Box<matches::Args>),
     /// Play seeded self-play games into shards
@@ -57,6 +62,7 @@ impl Command {
             Self::Play(args) => play::run(args),
             Self::Suite(args) => suite::run(args),
             Self::Book(args) => book::run(args),
+            Self::Experience(args) => experience::run(args),
             Self::Match(args) => matches::run(args),
             Self::Datagen(args) => datagen::run(args),
             Self::Label(args) => label::run(args),

@@ -1,0 +1,128 @@
+//! `tabiya experience train`: plays openings against itself repeatedly, and draws what it prefers.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use tabiya_board::Game;
+use tabiya_experience::{Learner, Settings};
+use tabiya_hce::Hce;
+use tabiya_nnue::Nnue;
+use tabiya_pgn::{EpdReader, Format, GameRecord, Input, Reader};
+use tabiya_search::{Search, Searcher};
+use tabiya_train::experience::{SelfPlay, chart};
+use tabiya_train::replace_file;
+
+use super::experience::{self, Rates};
+use crate::options::{EvaluatorArgs, Model};
+use crate::progress::progress_bar;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The table to learn into, which is made if it is missing
+    table: PathBuf,
+    /// EPD, FEN lines or PGN [default: the start position]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Take only the first N plies of each PGN game
+    #[arg(long, value_name = "N", requires = "openings")]
+    plies: Option<usize>,
+    /// Take only the first N openings
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    opening_count: u32,
+    /// The games of each opening
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    games: u32,
+    /// The nodes for each move, which double after a repeated game
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Draw how the preferred line and its value change
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    rates: Rates,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+}
+
+impl Args {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let mut openings = self.openings()?;
+        let mut settings = Settings::default();
+        // Or the first drawn game would be played again for ever.
+        settings.backup = Some(self.rates.backup(true));
+        let mut learner = Learner::new(experience::open(&self.table)?, settings);
+        let mut searcher: Box<dyn Search> = match self.evaluator.model()? {
+            Model::Nnue(network) => {
+                Box::new(Searcher::new(Nnue::new(network)).with_guide(learner.guide()))
+            }
+            Model::Hce(weights) => {
+                Box::new(Searcher::new(Hce::new(weights)).with_guide(learner.guide()))
+            }
+        };
+
+        let bar = progress_bar(u64::from(self.games) * openings.len() as u64, "games")?;
+        for round in 1..=self.games {
+            for opening in &mut openings {
+                opening.play(&mut *searcher, &mut learner)?;
+                bar.inc(1);
+            }
+            // A bad path shows at once, and an interrupted run still leaves a picture.
+            if round.is_power_of_two() || round % 64 == 0 || round == self.games {
+                self.draw(&openings)?;
+            }
+        }
+        bar.finish_and_clear();
+
+        for opening in &openings {
+            if let Some((last, line)) = opening.rounds().last().zip(opening.lines().next_back()) {
+                let (title, distinct) = (opening.title(), opening.distinct_games());
+                writeln!(
+                    io::stdout(),
+                    "{title}\n  {} {line} ({distinct} distinct games)",
+                    last.value
+                )?;
+            }
+        }
+        let games = self.games as usize * openings.len();
+        Ok(experience::conclude(learner.store(), &self.table, &format!("{games} games played"))?)
+    }
+
+    fn openings(&self) -> anyhow::Result<Vec<SelfPlay>> {
+        let games = match &self.openings {
+            None => vec![Game::default()],
+            Some(file) => self.read_openings(file).with_context(|| file.display().to_string())?,
+        };
+        Ok(games.into_iter().map(|game| SelfPlay::new(game, self.nodes)).collect())
+    }
+
+    fn read_openings(&self, file: &Path) -> anyhow::Result<Vec<Game>> {
+        let mut input = if file == "-" { Input::new(io::stdin()) } else { Input::open(file)? };
+        let count = self.opening_count as usize;
+        let replay = |record: GameRecord| {
+            let mut game = Game::from(*record.line.start());
+            let mut moves = record.line.moves().take(self.plies.unwrap_or(usize::MAX));
+            moves.try_for_each(|mv| game.play(mv)).map(|()| game)
+        };
+        let games: anyhow::Result<Vec<Game>> = if input.format() == Format::Epd {
+            EpdReader::from(input).take(count).map(|epd| Ok(epd?.position.into())).collect()
+        } else {
+            Reader::from(input).take(count).map(|record| Ok(replay(record?)?)).collect()
+        };
+        let games = games?;
+        ensure!(!games.is_empty(), "there are no openings");
+        for (number, game) in (1..).zip(&games) {
+            if let Some(ending) = game.ending() {
+                bail!("opening {number} leaves nothing to play ({ending})");
+            }
+        }
+        Ok(games)
+    }
+
+    fn draw(&self, openings: &[SelfPlay]) -> anyhow::Result<()> {
+        let Some(file) = &self.svg else { return Ok(()) };
+        let svg = chart(openings)?;
+        replace_file(file, |out| out.write_all(svg.as_bytes()))
+            .with_context(|| file.display().to_string())
+    }
+}

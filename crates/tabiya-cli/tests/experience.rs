@@ -1,0 +1,150 @@
+//! `tabiya experience`, run as a user runs it.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const GAMES: &str = "\
+[Result \"0-1\"]\n\n1. e4 {[%eval 0.40,12]} e5 {-0.20/11 1.2s} 2. Qh5 {d=9, sd=20, wv=-1.00,} 0-1\n
+[Result \"*\"]\n\n1. d4 {[%eval 0.2]} f5 {[%eval 0.9]} 2. c4 {1/2 offered} e6? {[%eval 0.5,20]} *\n
+[Result \"0-1\"]\n\n1. f3 e5 2. g4 {[%eval #-1,5]} Qh4# {+M1/3} 0-1\n\n";
+
+/// A folder whose `table` holds `GAMES`.
+fn folder_with_table() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games.pgn"), GAMES).unwrap();
+    assert_eq!(ok(&folder, "import|games.pgn|--into|table"), "table: 8 records, 8 read\n");
+    folder
+}
+
+/// The exit status, and standard output followed by standard error. `|` separates arguments.
+fn experience(folder: &TempDir, args: &str) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    let output =
+        command.arg("experience").args(args.split('|')).current_dir(folder).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn ok(folder: &TempDir, args: &str) -> String {
+    let (status, text) = experience(folder, args);
+    assert_eq!(status, Some(0), "{text}");
+    text
+}
+
+fn refused(folder: &TempDir, args: &str, cause: &str) {
+    let (status, text) = experience(folder, args);
+    assert!(status == Some(1) && text.contains(cause), "{status:?}: {text}");
+}
+
+/// The move, centipawns, mate, depth and rank of the first entry after `moves`.
+fn first(folder: &TempDir, table: &str, moves: &str) -> Value {
+    let list: Value = ok(folder, &format!("show|{table}|--json|--moves|{moves}")).parse().unwrap();
+    ["move", "cp", "mate", "depth", "best"].map(|field| list[0][field].clone()).into()
+}
+
+#[test]
+fn each_way_of_writing_a_score_is_read_for_the_mover() {
+    let folder = folder_with_table();
+    for (moves, expected) in [
+        ("", json!(["e2e4", 40, null, 12, true])),
+        ("1. e4", json!(["e7e5", -20, null, 11, true])),
+        ("1.e4 e7e5", json!(["d1h5", -100, null, 9, true])),
+        ("d4", json!(["f7f5", -90, null, 10, false])),
+        ("d4 f5", json!([null, null, null, null, null])),
+        ("d4 f5 c4", json!(["e7e6", -50, null, 20, false])),
+        ("f3 e5", json!(["g2g4", null, -1, 5, true])),
+        ("f3 e5 g4", json!(["d8h4", null, 1, 3, true])),
+    ] {
+        assert_eq!(first(&folder, "table", moves), expected, "after {moves}");
+    }
+    assert_eq!(
+        ok(&folder, "show|table"),
+        "move     uci      value   search  depth  games\n\
+         e4       e2e4     +0.40    +0.40     12      0\n\
+         d4       d2d4     +0.20    +0.20     10      0\n"
+    );
+}
+
+#[test]
+fn tables_learn_merge_and_are_pruned() {
+    let folder = folder_with_table();
+    ok(&folder, "import|games.pgn|--into|learned|--backup");
+    assert_eq!(ok(&folder, "merge|learned|--into|table"), "table: 8 records, 5 added or changed\n");
+    assert_eq!(
+        ok(&folder, "merge|learned|table|--into|table"),
+        "table: 8 records, 0 added or changed\n"
+    );
+    // -50 - 495 = -545; -10 + 0.495 * 545 = 259.8.
+    assert_eq!(first(&folder, "table", "e4")[1], 260);
+
+    assert!(ok(&folder, "prune|table|--min-depth|10").starts_with("table: 5 records, 3 dropped"));
+    let stats: Value = ok(&folder, "stats|table|--json").parse().unwrap();
+    assert_eq!(
+        ["records", "positions", "learned", "bytes"].map(|f| stats[f].clone()),
+        [5, 4, 2, 170]
+    );
+}
+
+#[test]
+fn an_export_imports_at_any_scale_and_replaces_only_an_export() {
+    let folder = folder_with_table();
+    for _ in 0..2 {
+        assert_eq!(ok(&folder, "export|table|-o|their.exp|--scale|400"), "their.exp: 6 records\n");
+    }
+    ok(&folder, "import|their.exp|--into|back|--scale|200");
+    assert_eq!(first(&folder, "back", ""), json!(["e2e4", 80, null, 12, true]));
+    refused(&folder, "export|table|-o|back", "not replaced");
+    refused(&folder, "show|their.exp", "tabiya experience import");
+    ok(&folder, "prune|table|--min-depth|99");
+    refused(&folder, "export|table|-o|their.exp", "empty file");
+}
+
+#[test]
+fn damage_fails_the_check_until_it_is_pruned() {
+    let folder = folder_with_table();
+    let path = folder.path().join("table");
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[70] ^= 1;
+    fs::write(&path, bytes).unwrap();
+    refused(
+        &folder,
+        "verify|table",
+        "26 damaged bytes, the first at offset 66; 7 records are intact",
+    );
+    assert!(ok(&folder, "prune|table").contains("warning"));
+    assert_eq!(ok(&folder, "verify|table"), "table: 7 records, no damage\n");
+}
+
+#[test]
+fn bad_input_is_named() {
+    let folder = folder_with_table();
+    fs::write(folder.path().join("plain.pgn"), "1. e4 e5 *").unwrap();
+    fs::write(folder.path().join("bad.pgn"), format!("1. e5 *\n\n{GAMES}")).unwrap();
+    refused(&folder, "import|plain.pgn|--into|new", "plain.pgn: it has no searched moves");
+    refused(&folder, "import|bad.pgn|--into|new", "new: 8 records");
+    refused(&folder, "import|games.pgn|--into|plain.pgn", "not a Tabiya experience file");
+    refused(&folder, "show|table|--moves|e5", "--moves");
+    refused(&folder, "train|table|--openings|games.pgn", "opening 3 leaves nothing to play");
+    for action in ["show", "stats", "verify", "prune"] {
+        refused(&folder, &format!("{action}|missing"), "missing: ");
+    }
+    assert_eq!(experience(&folder, "train|table|--alpha|1.5").0, Some(2));
+}
+
+#[test]
+fn training_repeats_exactly_varies_its_games_and_draws_them() {
+    let folder = folder_with_table();
+    let options =
+        "--openings|games.pgn|--plies|2|--opening-count|1|--games|8|--nodes|200|--svg|lines.svg";
+    let [one, other] = ["a", "b"].map(|table| ok(&folder, &format!("train|{table}|{options}")));
+    assert_eq!(one.replace("\na: ", "\nb: "), other);
+    assert!(one.starts_with("1. e4 e5\n") && !one.contains("(1 distinct"), "{one}");
+    let svg = fs::read_to_string(folder.path().join("lines.svg")).unwrap();
+    assert!(
+        svg.contains("1. e4 e5")
+            && svg.contains("and the last")
+            && svg.matches("<circle").count() > 8
+    );
+}

@@ -6,22 +6,28 @@
 //!
 //! Each feature is a module with its own options, and [`Savant`] only passes events on to them.
 
+mod learning;
 mod personality;
 mod strategy;
 
 use std::process::ExitCode;
 use std::{env, io};
 
-use tabiya_board::{Move, Position};
-use tabiya_engine::{Console, Engine, Extension, OptionSpec, OptionValue, Refusal, Request, Rig};
+use tabiya_board::{Game, Move, Position};
+use tabiya_engine::{
+    CommandSpec, Console, Engine, Extension, GameEnd, OptionSpec, OptionValue, Refusal, Request,
+    Rig,
+};
 use tabiya_eval::Score;
 use tabiya_search::{Outcome, Report};
 
+use crate::learning::Learning;
 use crate::personality::Personalities;
 use crate::strategy::Strategy;
 
 #[derive(Default)]
 struct Savant {
+    learning: Learning,
     personalities: Personalities,
     strategy: Strategy,
 }
@@ -29,14 +35,16 @@ struct Savant {
 impl Extension for Savant {
     fn equip(&mut self, rig: &mut Rig<'_>) {
         let evaluator = rig.evaluator();
+        let experience = self.learning.guide().filter(|_| !rig.must_be_repeatable());
         // Every part is an `Option`, so one type serves all settings and the search is compiled
         // once. Where two parts disagree, the earlier is right.
-        let guide = (rig.tables(), self.personalities.guide());
+        let guide = (rig.tables(), (experience, self.personalities.guide()));
         self.strategy.install(rig, evaluator, guide);
     }
 
     fn options(&self) -> Vec<OptionSpec> {
         let mut options = Vec::new();
+        options.extend(Learning::options());
         options.extend(Personalities::options());
         options.extend(Strategy::options());
         options
@@ -47,22 +55,39 @@ impl Extension for Savant {
         &mut self,
         name: &str,
         value: &OptionValue,
-        _console: &mut Console,
+        console: &mut Console,
     ) -> Result<(), Refusal> {
+        self.learning.set_option(name, value, console);
         self.personalities.set_option(name, value);
         self.strategy.set_option(name, value);
         Ok(())
+    }
+
+    fn commands(&self) -> &'static [CommandSpec] {
+        &[Learning::COMMAND]
+    }
+
+    fn run_command(
+        &mut self,
+        _: &str,
+        _: &str,
+        game: Option<&Game>,
+        console: &mut Console,
+    ) -> Result<(), Refusal> {
+        self.learning.list(game, console)
     }
 
     fn explain(&mut self, _: &Position, score: Score, console: &mut Console) {
         self.personalities.explain(score, console);
     }
 
-    fn prepare_search(&mut self, _request: &mut Request, _console: &mut Console) {
+    fn prepare_search(&mut self, request: &mut Request, console: &mut Console) {
+        self.learning.prepare_search(request, console);
         self.personalities.prepare_search();
     }
 
     fn comment(&mut self, request: &Request, report: &Report, console: &mut Console) {
+        self.learning.comment(request, report, console);
         self.personalities.comment(report, console);
         strategy::comment(request, report, console);
     }
@@ -74,7 +99,25 @@ impl Extension for Savant {
         console: &mut Console,
     ) -> Option<Move> {
         strategy::conclude(request, outcome, console);
-        None
+        self.learning.choose_move(request, outcome, console)
+    }
+
+    fn search_finished(
+        &mut self,
+        request: &Request,
+        outcome: &Outcome,
+        chosen: Option<Move>,
+        console: &mut Console,
+    ) {
+        self.learning.search_finished(request, outcome, chosen, console);
+    }
+
+    fn move_played(&mut self, game: &Game, console: &mut Console) {
+        self.learning.move_played(game, console);
+    }
+
+    fn game_ended(&mut self, end: &GameEnd, console: &mut Console) {
+        self.learning.game_ended(end, console);
     }
 }
 

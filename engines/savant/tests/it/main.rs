@@ -1,7 +1,9 @@
 //! The built program, on real pipes.
 
+mod learning;
 mod personality;
 mod strategy;
+mod survival;
 
 use std::process::Command;
 

@@ -5,6 +5,8 @@ mod limits;
 mod monte_carlo;
 mod results;
 
+use proptest::prelude::*;
+use proptest::sample::Index;
 use tabiya_board::{Game, Position, Role};
 use tabiya_eval::{Evaluator, Score};
 
@@ -54,6 +56,18 @@ fn game(fen: &str, moves: &str) -> Game {
         game.play_uci(mv).unwrap();
     }
     game
+}
+
+fn random_games() -> impl Strategy<Value = Game> {
+    prop::collection::vec(any::<Index>(), 0..300).prop_map(|choices| {
+        let mut game = Game::default();
+        for choice in choices {
+            if game.ending().is_none() {
+                game.play(*choice.get(&game.position().legal_moves())).unwrap();
+            }
+        }
+        game
+    })
 }
 
 fn best_san(game: &Game, outcome: &tabiya_search::Outcome) -> String {

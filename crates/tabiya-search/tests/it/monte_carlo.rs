@@ -1,7 +1,6 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use tabiya_board::Game;
 use tabiya_board::cpu::Isa;
@@ -11,7 +10,7 @@ use tabiya_search::{Control, Limits, MonteCarlo, Outcome, Search, Signals, TreeM
 use crate::guides::{Scripted, san};
 use crate::limits::{MILLISECOND, Ticker, on_the_clock};
 use crate::results::checked_search;
-use crate::{BACK_RANK, KIWIPETE, Material, best_san, game, searcher};
+use crate::{BACK_RANK, KIWIPETE, Material, best_san, game, random_games, searcher};
 
 fn guided(guide: Scripted) -> MonteCarlo<Material, Scripted> {
     MonteCarlo::new(searcher().with_guide(guide))
@@ -188,17 +187,11 @@ proptest! {
 
     #[test]
     fn lines_are_sound_wherever_the_search_stops(
-        choices in prop::collection::vec(any::<Index>(), 0..300),
+        game in random_games(),
         nodes in 1..20_000_u64,
         lines in 1..4_usize,
         threads in 1..4_usize,
     ) {
-        let mut game = Game::default();
-        for choice in choices {
-            if game.ending().is_none() {
-                game.play(*choice.get(&game.position().legal_moves())).unwrap();
-            }
-        }
         let mut limits = Limits::nodes(nodes);
         limits.lines = lines;
         let outcome = checked_search(&mut multi(threads), &game, &limits);

@@ -1,12 +1,11 @@
 use proptest::prelude::*;
-use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use tabiya_board::cpu::Isa;
 use tabiya_board::{Ending, Game};
 use tabiya_eval::{Bound, Score};
 use tabiya_search::{Control, Limits, Report, Search, Signals, Stopwatch};
 
-use crate::{BACK_RANK, KIWIPETE, best_san, game, searcher};
+use crate::{BACK_RANK, KIWIPETE, best_san, game, random_games, searcher};
 
 /// Lines are in order, legal, distinct, stop at the game's end, and reach the mate that they claim.
 fn check_lines(game: &Game, report: &Report) {
@@ -151,16 +150,10 @@ proptest! {
 
     #[test]
     fn lines_are_sound_wherever_the_search_stops(
-        choices in prop::collection::vec(any::<Index>(), 0..300),
+        game in random_games(),
         nodes in 1..6000_u64,
         lines in 1..4_usize,
     ) {
-        let mut game = Game::default();
-        for choice in choices {
-            if game.ending().is_none() {
-                game.play(*choice.get(&game.position().legal_moves())).unwrap();
-            }
-        }
         let mut limits = Limits::nodes(nodes);
         limits.lines = lines;
         let outcome = checked_search(&mut searcher(), &game, &limits);

@@ -7,6 +7,7 @@ use std::thread;
 
 use anyhow::ensure;
 use tabiya_hce::Weights;
+use tabiya_logistic::Logistic;
 use tabiya_nnue::Network;
 use tabiya_train::Player;
 
@@ -26,7 +27,7 @@ impl Threads {
 
 #[derive(clap::Args)]
 pub(crate) struct EvaluatorArgs {
-    /// The evaluation to use [default: hce if --weights is given, otherwise nnue]
+    /// The evaluation to use [default: hce with --weights, logistic with --model, otherwise nnue]
     #[arg(long, value_name = "KIND")]
     eval: Option<Kind>,
     /// A network's file, in our format or Prophet's, in place of the embedded one
@@ -35,6 +36,9 @@ pub(crate) struct EvaluatorArgs {
     /// A file of weights for the hand-crafted evaluation
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// A model's file for the logistic evaluation
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["net", "weights"])]
+    model: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -43,19 +47,30 @@ enum Kind {
     Nnue,
     /// Hand-crafted
     Hce,
+    /// A logistic regression on 16 features
+    Logistic,
 }
 
 /// What an evaluation is made from.
 pub(crate) enum Model {
     Nnue(Arc<Network>),
     Hce(Weights),
+    Logistic(Logistic),
 }
 
 impl EvaluatorArgs {
     pub(crate) fn model(&self) -> anyhow::Result<Model> {
-        let kind = self.eval.unwrap_or(if self.weights.is_some() { Kind::Hce } else { Kind::Nnue });
+        let kind = self.eval.unwrap_or(match (&self.weights, &self.model) {
+            (Some(_), _) => Kind::Hce,
+            (_, Some(_)) => Kind::Logistic,
+            _ => Kind::Nnue,
+        });
         ensure!(self.net.is_none() || kind == Kind::Nnue, "--net goes only with --eval nnue");
         ensure!(self.weights.is_none() || kind == Kind::Hce, "--weights goes only with --eval hce");
+        ensure!(
+            self.model.is_none() || kind == Kind::Logistic,
+            "--model goes only with --eval logistic"
+        );
         Ok(match kind {
             Kind::Nnue => {
                 let network = self.net.as_ref().map(Network::load).transpose()?;
@@ -64,6 +79,9 @@ impl EvaluatorArgs {
             Kind::Hce => Model::Hce(
                 self.weights.as_ref().map(Weights::load).transpose()?.unwrap_or_default(),
             ),
+            Kind::Logistic => Model::Logistic(
+                self.model.as_ref().map(Logistic::load).transpose()?.unwrap_or_default(),
+            ),
         })
     }
 
@@ -71,6 +89,7 @@ impl EvaluatorArgs {
         Ok(match self.model()? {
             Model::Nnue(network) => Player::nnue(network),
             Model::Hce(weights) => Player::hce(weights),
+            Model::Logistic(model) => Player::logistic(model),
         })
     }
 }

@@ -36,10 +36,24 @@ fn builds_and_shows() {
 
     let (_, out, _) =
         book(&folder, "show|my book.bin|--json|--moves|1.e4 e5 2. Nf3 2...Nc6|f1c4|Bc5");
-    let expected =
-        serde_json::json!([{ "move": "e1g1", "san": "O-O", "weight": 2.0, "share": 1.0 }]);
+    let expected = serde_json::json!([{ "move": "e1g1", "san": "O-O", "weight": 2.0, "share": 1.0, "exact": true }]);
     assert_eq!(out.parse::<serde_json::Value>().unwrap(), expected);
     assert!(book(&folder, "show|my book.bin|--moves|a4").1.starts_with("The book has no moves"));
+}
+
+#[test]
+fn a_knn_book_comes_from_games_or_self_play_and_votes() {
+    let folder = folder_with(GAMES);
+    assert!(book(&folder, "build|games.pgn|-o|b.json").1.contains("10 moves from 3 games"));
+    assert!(book(&folder, "show|b.json|--moves|e4").1.ends_with("e7e5        1   50.0%\n"));
+    let (_, out, _) = book(&folder, "show|b.json|--moves|e3");
+    assert!(out.contains("similar ones vote") && out.contains("e7e5"), "{out}");
+    assert!(book(&folder, "build|games.pgn|-o|b.json|--win|3").2.contains("only with a Polyglot"));
+
+    let play = "self-play|-o|own|--kind|knn|--games|5|--plies|2|--nodes|500";
+    assert!(book(&folder, play).1.contains("from 5 games"));
+    assert!(fs::read_to_string(folder.path().join("own")).unwrap().contains("tabiya-knn-book"));
+    assert!(book(&folder, "self-play|-o|own|--nodes|0").2.contains("nodes is 0"));
 }
 
 #[test]

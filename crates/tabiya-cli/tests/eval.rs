@@ -49,6 +49,16 @@ fn the_hand_crafted_evaluation_shows_its_terms() {
 }
 
 #[test]
+fn the_logistic_evaluation_shows_its_features() {
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/logistic-v1.json");
+    let report = json(&["--model", model]);
+    let queens = serde_json::json!({ "name": "queens", "value": -1.0, "cp": -960.0 });
+    assert_eq!(report["features"][5], queens);
+    assert!(report["cp"].as_i64() < Some(-960) && report["probability"].as_f64() < Some(0.01));
+    assert!(printed(&["--eval", "logistic"]).contains("queens_by_phase"));
+}
+
+#[test]
 fn bad_input_is_refused_with_the_cause() {
     let cut = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cut.nnue");
     std::fs::write(&cut, &std::fs::read(NETWORK).unwrap()[..1000]).unwrap();

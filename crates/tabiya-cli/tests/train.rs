@@ -89,6 +89,22 @@ fn tuned_weights_load_and_replace_no_other_file() {
 }
 
 #[test]
+fn a_logistic_model_comes_with_its_report_and_replaces_no_other_file() {
+    let folder = with_games();
+    let here = folder.path();
+    tabiya(here, "datagen --out more --nodes 50 --games 30 --shards 1", 0);
+    let train = "train logistic games more --out run --validation 40";
+    assert!(tabiya(here, train, 0).contains("of the constant's"));
+    assert!(fs::read_to_string(here.join("run/curves.svg")).unwrap().starts_with("<svg"));
+    tabiya(here, "datagen --out own --nodes 50 --games 1 --shards 1 --model run/model.json", 0);
+    assert!(tabiya(here, "data stats own", 0).contains("evaluator logistic"));
+
+    fs::write(here.join("run/model.json"), "{}").unwrap();
+    assert!(tabiya(here, train, 1).contains("not a logistic model"));
+    assert_eq!(fs::read_to_string(here.join("run/model.json")).unwrap(), "{}");
+}
+
+#[test]
 fn label_reports_a_bad_game_and_scores_the_rest() {
     let folder = tempdir().unwrap();
     let here = folder.path();

@@ -61,6 +61,6 @@ pub use console::Console;
 pub use engine::{Engine, RunError};
 pub use extension::{CommandSpec, EndCause, Extension, GameEnd, Purpose, Refusal, Request};
 #[cfg(feature = "evaluators")]
-pub use parts::BuiltInEvaluator;
+pub use parts::{Blended, BuiltInEvaluator};
 pub use rig::Rig;
 pub use tabiya_protocol::{OptionSpec, OptionValue};

@@ -57,6 +57,11 @@ impl<A, B> Blend<A, B> {
         let second_share = (second_share.clamp(0.0, 1.0) * WHOLE as f32).round() as i32;
         Self { first, second, second_share }
     }
+
+    /// Both evaluators, and the second one's share.
+    pub fn parts(&self) -> (&A, &B, f32) {
+        (&self.first, &self.second, self.second_share as f32 / WHOLE as f32)
+    }
 }
 
 impl<A: Evaluator, B: Evaluator> Blend<A, B> {

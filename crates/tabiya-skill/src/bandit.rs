@@ -9,18 +9,21 @@ const FORMAT: &str = "tabiya-bandit";
 const VERSION: u32 = 1;
 
 /// Beyond this many centipawns a game is decided, and more or less of an advantage means nothing.
-const DECIDED: i32 = 1_500;
+const DECIDED: i32 = 1_000;
 /// The loss, in centipawns, that halves a move's quality.
 const HALVING_LOSS: f64 = 100.0;
 /// A move better by this much quality wins its exchange outright, so one blunder weighs no more
-/// than a clear inaccuracy.
-const WINNING_MARGIN: f64 = 0.5;
+/// than the loss of a piece.
+const WINNING_MARGIN: f64 = 0.75;
 /// The exchanges that every arm must have had before any suggestion.
-const LEAST_PULLS: u32 = 6;
+const LEAST_PULLS: u32 = 4;
+/// The exchanges at a level before the next is suggested: about a game, since one lopsided game
+/// would otherwise carry the player several levels away.
+const LEAST_STAY: u32 = 40;
 /// How much better than keeping the level another arm must fit.
-const CLEAR_LEAD: f64 = 0.03;
+const CLEAR_LEAD: f64 = 0.02;
 /// By how many standard errors one side must be ahead over all arms.
-const CLEAR_IMBALANCE: f64 = 2.0;
+const CLEAR_IMBALANCE: f64 = 1.25;
 /// At this many exchanges all tallies are halved, so that a player who improves is followed.
 const MEMORY: u32 = 400;
 
@@ -52,7 +55,8 @@ pub struct ArmReport {
     pub level: Level,
     /// The exchanges played at that level.
     pub pulls: u32,
-    /// Its mean reward: 1 if those exchanges balance out, 0 if one side won them all or there are none.
+    /// Its mean reward, from 0 to 1: how far those exchanges bear it out. An even record gives 1/2,
+    /// and no record 0.
     pub fit: f64,
     /// UCB1's bonus for exploration, `sqrt(2 ln(all pulls) / pulls)`; infinite before the first pull.
     pub bonus: f64,
@@ -84,9 +88,11 @@ impl Tally {
 /// A UCB1 bandit over three arms: the player's level and its two neighbours.
 ///
 /// A pull is one exchange: the [`opponent`](Self::opponent) moves at the arm's level, the player
-/// replies, and [`record`](Self::record) compares the two moves. Only that arm learns from it. An
-/// arm fits as far as its exchanges balance out, and the next pull goes to the arm with the highest
-/// sum of fit and bonus, so a level that has been tried less is tried again.
+/// replies, and [`record`](Self::record) compares the two moves. Only that arm learns from it.
+/// *Harder* is rewarded when the player outplays even the level above, *easier* when the player is
+/// outplayed even by the level below, and *keep* as far as its exchanges balance out. The next pull
+/// goes to the arm with the highest sum of mean reward and bonus, so a level that has been tried
+/// less is tried again.
 ///
 /// The state serialises, and is checked when it is read back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +100,8 @@ impl Tally {
 pub struct Bandit {
     level: Level,
     automatic: bool,
+    /// The exchanges since the level last changed.
+    stay: u32,
     /// Indexed by [`Arm`].
     tallies: [Tally; 3],
 }
@@ -101,7 +109,7 @@ pub struct Bandit {
 impl Bandit {
     /// A bandit that knows nothing of the player, and only suggests.
     pub fn new(level: Level) -> Self {
-        Self { level, automatic: false, tallies: Default::default() }
+        Self { level, automatic: false, stay: 0, tallies: Default::default() }
     }
 
     /// The level that the player is at.
@@ -113,7 +121,9 @@ impl Bandit {
     pub fn set_level(&mut self, level: Level) {
         let known: Vec<_> =
             self.arms().map(|old| (old.level, self.tallies[old.arm as usize])).collect();
-        self.level = level;
+        if std::mem::replace(&mut self.level, level) != level {
+            self.stay = 0;
+        }
         self.tallies = [Arm::Easier, Arm::Keep, Arm::Harder].map(|arm| {
             let old = known.iter().find(|&&(level, _)| Some(level) == self.level_of(arm));
             old.map(|&(_, tally)| tally).unwrap_or_default()
@@ -155,6 +165,7 @@ impl Bandit {
         tally.pulls += 1;
         tally.sum += outcome;
         tally.squares += outcome * outcome;
+        self.stay = self.stay.saturating_add(1);
         if self.pulls() >= MEMORY {
             self.tallies.iter_mut().for_each(Tally::halve);
         }
@@ -172,11 +183,16 @@ impl Bandit {
             Arm::Keep => return None,
             Arm::Harder => 1.0,
         };
-        let sum: f64 = self.tallies.iter().map(|tally| tally.sum).sum();
-        let squares: f64 = self.tallies.iter().map(|tally| tally.squares).sum();
-        let is_clear = self.arms().all(|arm| arm.pulls >= LEAST_PULLS)
+        // Each arm counts alike, or the one that was pulled most would tilt the balance.
+        let (mut balance, mut variance) = (0.0, 0.0);
+        for Tally { pulls, sum, squares } in self.tallies.into_iter().filter(|it| it.pulls > 0) {
+            balance += sum / f64::from(pulls);
+            variance += squares / f64::from(pulls).powi(2);
+        }
+        let is_clear = self.stay >= LEAST_STAY
+            && self.arms().all(|arm| arm.pulls >= LEAST_PULLS)
             && leader.fit >= self.report(Arm::Keep, self.level).fit + CLEAR_LEAD
-            && direction * sum > CLEAR_IMBALANCE * squares.sqrt();
+            && direction * balance > CLEAR_IMBALANCE * variance.sqrt();
         is_clear.then_some(leader.level)
     }
 
@@ -197,7 +213,12 @@ impl Bandit {
         if pulls == 0 {
             return ArmReport { arm, level, pulls, fit: 0.0, bonus: f64::INFINITY };
         }
-        let fit = (1.0 - sum.abs() / f64::from(pulls)).max(0.0);
+        let support = match arm {
+            Arm::Easier => -sum,
+            Arm::Keep => -sum.abs(),
+            Arm::Harder => sum,
+        };
+        let fit = f64::midpoint(1.0, support / f64::from(pulls)).clamp(0.0, 1.0);
         let bonus = (2.0 * f64::from(self.pulls()).ln() / f64::from(pulls)).sqrt();
         ArmReport { arm, level, pulls, fit, bonus }
     }
@@ -215,12 +236,14 @@ struct Stored {
     version: u32,
     level: Level,
     automatic: bool,
+    #[serde(default)]
+    stay: u32,
     arms: [Tally; 3],
 }
 
 impl From<Bandit> for Stored {
-    fn from(Bandit { level, automatic, tallies }: Bandit) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, level, automatic, arms: tallies }
+    fn from(Bandit { level, automatic, stay, tallies }: Bandit) -> Self {
+        Self { format: FORMAT.into(), version: VERSION, level, automatic, stay, arms: tallies }
     }
 }
 
@@ -228,7 +251,7 @@ impl TryFrom<Stored> for Bandit {
     type Error = String;
 
     fn try_from(stored: Stored) -> Result<Self, String> {
-        let Stored { format, version, level, automatic, arms } = stored;
+        let Stored { format, version, level, automatic, stay, arms } = stored;
         if format != FORMAT {
             Err(format!("this is not a bandit's state, whose format is {FORMAT}"))
         } else if version != VERSION {
@@ -236,7 +259,7 @@ impl TryFrom<Stored> for Bandit {
         } else if !arms.iter().all(Tally::is_possible) {
             Err("the bandit's counts are impossible".into())
         } else {
-            Ok(Self { level, automatic, tallies: arms })
+            Ok(Self { level, automatic, stay, tallies: arms })
         }
     }
 }

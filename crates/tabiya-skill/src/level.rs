@@ -48,19 +48,19 @@ const UNLIMITED: u64 = u64::MAX;
 
 #[rustfmt::skip]
 const LADDER: [Rung; 16] = [
-    //    name          rating  knowledge    nodes, lines   temperature  slips: %, cp
-    rung("Newcomer",       200, Basic,       (300, ALL),     260, (30, 1000)),
-    rung("Beginner",       400, Basic,       (300, ALL),     170, (22, 900)),
-    rung("Learner",        600, Basic,       (300, ALL),     115, (16, 700)),
-    rung("Novice",         800, Basic,       (300, ALL),      80, (12, 500)),
-    rung("Casual",        1000, HandCrafted, (600, 16),       60, (9, 400)),
-    rung("Improver",      1150, HandCrafted, (800, 10),       45, (7, 350)),
-    rung("Regular",       1300, HandCrafted, (1_000, 8),      32, (5, 300)),
-    rung("Club player",   1450, HandCrafted, (1_200, 6),      24, (4, 250)),
-    rung("Team player",   1600, HandCrafted, (1_500, 4),      18, (3, 200)),
-    rung("Club champion", 1750, HandCrafted, (2_200, 3),      12, (2, 150)),
-    rung("Contender",     1900, Network,     (2_500, 3),      10, (0, 0)),
-    rung("Expert",        2050, Network,     (3_000, 2),       8, (0, 0)),
+    //   name           rating  knowledge    nodes, lines  temp.  slips: %, cp
+    rung("Newcomer",       200, Basic,       (300, ALL),     145, (20, 900)),
+    rung("Beginner",       400, Basic,       (300, ALL),     112, (16, 700)),
+    rung("Learner",        600, Basic,       (300, ALL),      78, (12, 500)),
+    rung("Novice",         800, Basic,       (450, 22),       68, (10, 450)),
+    rung("Casual",        1000, HandCrafted, (600, 17),       62, (9, 400)),
+    rung("Improver",      1150, HandCrafted, (700, 13),       51, (8, 350)),
+    rung("Regular",       1300, HandCrafted, (900, 9),        37, (6, 300)),
+    rung("Club player",   1450, HandCrafted, (1_200, 6),      25, (4, 250)),
+    rung("Team player",   1600, HandCrafted, (1_400, 5),      19, (3, 200)),
+    rung("Club champion", 1750, HandCrafted, (1_750, 4),      15, (2, 180)),
+    rung("Contender",     1900, HandCrafted, (2_200, 3),      12, (2, 150)),
+    rung("Expert",        2050, Network,     (2_800, 3),       7, (0, 0)),
     rung("Candidate",     2200, Network,     (3_000, 1),       0, (0, 0)),
     rung("Master",        2350, Network,     (6_000, 1),       0, (0, 0)),
     rung("Senior master", 2500, Network,     (12_000, 1),      0, (0, 0)),
@@ -71,6 +71,8 @@ const LADDER: [Rung; 16] = [
 const LAST_WITHOUT_TECHNIQUE: u8 = 2;
 /// The nodes that the others take for it, at least.
 const TECHNIQUE_NODES: u64 = 4_000;
+/// The network has no terms for the drill, and must search its way through.
+const NETWORK_TECHNIQUE_NODES: u64 = 40_000;
 
 /// A step on the ladder from a beginner to full strength. It serialises as its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -141,7 +143,11 @@ impl Level {
     /// The nodes at which a search of `position` stops, once it has finished one ply.
     /// [`FULL`](Self::FULL) has no limit, so its caller must set one.
     pub fn nodes(self, position: &Position) -> Option<u64> {
-        let least = if self.shows_technique(position) { TECHNIQUE_NODES } else { 0 };
+        let least = match self.knowledge() {
+            _ if !self.shows_technique(position) => 0,
+            Network => NETWORK_TECHNIQUE_NODES,
+            Basic | HandCrafted => TECHNIQUE_NODES,
+        };
         Some(self.rung().nodes.max(least)).filter(|&nodes| nodes != UNLIMITED)
     }
 

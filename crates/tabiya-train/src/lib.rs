@@ -9,6 +9,8 @@
 //! | [`nnue`] | Trains a network on shards. |
 //! | [`hce`] | Tunes the hand-crafted evaluation on shards. |
 //! | [`experience`] | Fills a table of experience from games and by self-play. |
+//! | [`logistic`] | Trains the logistic evaluation on shards. |
+//! | [`openings`] | Plays openings for a book. |
 //!
 //! Everything is seeded and repeatable, and long work can be killed and run again.
 //!
@@ -39,8 +41,11 @@ mod file;
 mod filter;
 pub mod hce;
 pub mod label;
+pub mod logistic;
 pub mod nnue;
+pub mod openings;
 mod player;
+mod plot;
 mod random;
 mod run;
 mod sample;

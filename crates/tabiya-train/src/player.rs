@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tabiya_board::{Game, Move};
 use tabiya_eval::{Evaluator, Score};
 use tabiya_hce::{Hce, Weights};
+use tabiya_logistic::Logistic;
 use tabiya_nnue::{Network, Nnue};
 use tabiya_search::{Control, Limits, Search, Searcher, Signals, Stopwatch, TableError};
 
@@ -40,6 +41,12 @@ impl Player {
     /// Searches with a network.
     pub fn nnue(network: Arc<Network>) -> Self {
         Self::new(format!("nnue {:08x}", network.checksum()), Nnue::new(network))
+    }
+
+    /// Searches with the logistic evaluation.
+    pub fn logistic(model: Logistic) -> Self {
+        let checksum = crc32fast::hash(model.to_string().as_bytes());
+        Self::new(format!("logistic {checksum:08x}"), model)
     }
 
     /// The name that shards record.

@@ -8,6 +8,7 @@
 
 mod learning;
 mod personality;
+mod skill;
 mod strategy;
 
 use std::process::ExitCode;
@@ -23,22 +24,27 @@ use tabiya_search::{Outcome, Report};
 
 use crate::learning::Learning;
 use crate::personality::Personalities;
+use crate::skill::Skill;
 use crate::strategy::Strategy;
 
 #[derive(Default)]
 struct Savant {
     learning: Learning,
     personalities: Personalities,
+    skill: Skill,
     strategy: Strategy,
 }
 
 impl Extension for Savant {
     fn equip(&mut self, rig: &mut Rig<'_>) {
-        let evaluator = rig.evaluator();
-        let experience = self.learning.guide().filter(|_| !rig.must_be_repeatable());
+        let evaluator = self.skill.evaluator().unwrap_or_else(|| rig.evaluator());
+        // Tables and experience would lift a level above its rating.
+        let is_full = !self.skill.is_limited();
+        let tables = rig.tables().filter(|_| is_full);
+        let experience = self.learning.guide().filter(|_| is_full && !rig.must_be_repeatable());
         // Every part is an `Option`, so one type serves all settings and the search is compiled
         // once. Where two parts disagree, the earlier is right.
-        let guide = (rig.tables(), (experience, self.personalities.guide()));
+        let guide = (tables, (experience, self.personalities.guide()));
         self.strategy.install(rig, evaluator, guide);
     }
 
@@ -46,6 +52,7 @@ impl Extension for Savant {
         let mut options = Vec::new();
         options.extend(Learning::options());
         options.extend(Personalities::options());
+        options.extend(Skill::options());
         options.extend(Strategy::options());
         options
     }
@@ -59,6 +66,7 @@ impl Extension for Savant {
     ) -> Result<(), Refusal> {
         self.learning.set_option(name, value, console);
         self.personalities.set_option(name, value);
+        self.skill.set_option(name, value, console);
         self.strategy.set_option(name, value);
         Ok(())
     }
@@ -77,12 +85,17 @@ impl Extension for Savant {
         self.learning.list(game, console)
     }
 
-    fn explain(&mut self, _: &Position, score: Score, console: &mut Console) {
+    fn explain(&mut self, position: &Position, score: Score, console: &mut Console) {
+        self.skill.explain(position, console);
         self.personalities.explain(score, console);
     }
 
     fn prepare_search(&mut self, request: &mut Request, console: &mut Console) {
-        self.learning.prepare_search(request, console);
+        if self.skill.is_limited() {
+            self.skill.prepare_search(request, console);
+        } else {
+            self.learning.prepare_search(request, console);
+        }
         self.personalities.prepare_search();
     }
 
@@ -99,7 +112,8 @@ impl Extension for Savant {
         console: &mut Console,
     ) -> Option<Move> {
         strategy::conclude(request, outcome, console);
-        self.learning.choose_move(request, outcome, console)
+        let by_level = self.skill.choose_move(request, outcome);
+        by_level.or_else(|| self.learning.choose_move(request, outcome, console))
     }
 
     fn search_finished(

@@ -1,15 +1,19 @@
-//! `tabiya book`: builds an opening book from PGN, and shows a position's moves.
+//! `tabiya book`: builds an opening book from PGN or self-play, and shows a position's moves.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use serde_json::json;
-use tabiya_board::{CastlingMode, Color, Game, Position};
-use tabiya_book::{Book, PolyglotBuilder, PolyglotOptions};
+use tabiya_board::{CastlingMode, Color, Game, GameResult, Position};
+use tabiya_book::{Book, BuildError, KnnBuilder, KnnOptions, PolyglotBuilder, PolyglotOptions};
 use tabiya_pgn::{GameRecord, Reader};
+use tabiya_train::openings;
+
+use crate::options::EvaluatorArgs;
+use crate::progress::progress_bar;
 
 /// Build an opening book from games, or look into one
 #[derive(clap::Args)]
@@ -20,11 +24,13 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Build a Polyglot book from PGN files
+    /// Build a book from PGN files
     ///
     /// A bad game is reported and left out. The book is still made from the rest, and the exit
     /// status is then 1.
     Build(Build),
+    /// Build a book from openings that the engine plays against itself
+    SelfPlay(SelfPlay),
     /// List a book's moves for a position
     Show(Show),
 }
@@ -34,28 +40,65 @@ struct Build {
     /// PGN files, compressed or not; - is standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    book: Target,
+}
+
+#[derive(clap::Args)]
+struct SelfPlay {
+    #[command(flatten)]
+    book: Target,
+    /// How many openings to play
+    #[arg(long, value_name = "N", default_value_t = openings::Settings::default().games)]
+    games: u32,
+    /// Nodes for each position
+    #[arg(long, value_name = "N", default_value_t = openings::Settings::default().nodes)]
+    nodes: u64,
+    /// The loss that makes a move e times less likely; more gives a wider book
+    #[arg(long, value_name = "CP", default_value_t = openings::Settings::default().temperature)]
+    temperature: u32,
+    /// Seeds the choice of moves
+    #[arg(long, value_name = "N", default_value_t = openings::Settings::default().seed)]
+    seed: u64,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+}
+
+/// The book to make.
+#[derive(clap::Args)]
+struct Target {
     /// The book to write; an earlier book there is replaced
     #[arg(long, short, visible_alias = "out", value_name = "BOOK")]
     output: PathBuf,
-    /// How many plies of each game to take
-    #[arg(long, default_value_t = PolyglotOptions::default().plies)]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
-    plies: usize,
+    /// The kind of book [default: knn if its name ends in .json, otherwise polyglot]
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// How many plies of each game to take [default: 24 for polyglot, 12 for knn]
+    #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    plies: Option<usize>,
     /// Leave out moves that were played in fewer games
     #[arg(long, default_value_t = PolyglotOptions::default().min_games, value_name = "GAMES")]
     min_games: u32,
     /// Take only this side's moves
     #[arg(long)]
     side: Option<Side>,
-    /// The weight that a move earns when its side won
-    #[arg(long, default_value_t = PolyglotOptions::default().win, value_name = "WEIGHT")]
-    win: u16,
-    /// The weight that a move earns in a draw or a game without a result
-    #[arg(long, default_value_t = PolyglotOptions::default().draw, value_name = "WEIGHT")]
-    draw: u16,
-    /// The weight that a move earns when its side lost
-    #[arg(long, default_value_t = PolyglotOptions::default().loss, value_name = "WEIGHT")]
-    loss: u16,
+    /// The weight that a Polyglot move earns when its side won [default: 2]
+    #[arg(long, value_name = "WEIGHT")]
+    win: Option<u16>,
+    /// The weight that a Polyglot move earns in a draw or a game without a result [default: 1]
+    #[arg(long, value_name = "WEIGHT")]
+    draw: Option<u16>,
+    /// The weight that a Polyglot move earns when its side lost [default: 0]
+    #[arg(long, value_name = "WEIGHT")]
+    loss: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Kind {
+    /// The .bin format that most chess programs read
+    Polyglot,
+    /// Tabiya's JSON format, in which similar positions vote for a move
+    Knn,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,7 +120,7 @@ struct Show {
     /// Read and write castling as in Chess960
     #[arg(long)]
     chess960: bool,
-    /// Print a JSON list with move, san, weight and share
+    /// Print a JSON list with move, san, weight, share and exact
     #[arg(long)]
     json: bool,
 }
@@ -85,6 +128,7 @@ struct Show {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.action {
         Action::Build(build) => build.run(),
+        Action::SelfPlay(play) => play.run().map(|()| ExitCode::SUCCESS),
         Action::Show(show) => show.run().map(|()| ExitCode::SUCCESS),
     }
 }
@@ -95,10 +139,99 @@ struct GameCount {
     skipped: u64,
 }
 
+enum Builder {
+    Polyglot(PolyglotBuilder),
+    Knn(KnnBuilder),
+}
+
+impl Builder {
+    fn add(&mut self, game: &Game, result: Option<GameResult>) {
+        match self {
+            Self::Polyglot(builder) => builder.add(game, result),
+            Self::Knn(builder) => builder.add(game),
+        }
+    }
+
+    fn build(self) -> Result<Book, BuildError> {
+        match self {
+            Self::Polyglot(builder) => builder.build(),
+            Self::Knn(builder) => builder.build(),
+        }
+    }
+}
+
+impl Target {
+    fn kind(&self) -> Kind {
+        let is_json = self.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        self.kind.unwrap_or(if is_json { Kind::Knn } else { Kind::Polyglot })
+    }
+
+    fn plies(&self) -> usize {
+        self.plies.unwrap_or(match self.kind() {
+            Kind::Polyglot => PolyglotOptions::default().plies,
+            Kind::Knn => KnnOptions::default().plies,
+        })
+    }
+
+    fn begin(&self) -> anyhow::Result<Builder> {
+        Book::check_destination(&self.output)?;
+        let side = self.side.map(|side| match side {
+            Side::White => Color::White,
+            Side::Black => Color::Black,
+        });
+        if self.kind() == Kind::Knn {
+            ensure!(
+                self.win.or(self.draw).or(self.loss).is_none(),
+                "--win, --draw and --loss go only with a Polyglot book; a k-NN book counts games"
+            );
+            let mut options = KnnOptions::default();
+            (options.plies, options.min_games, options.side) = (self.plies(), self.min_games, side);
+            return Ok(Builder::Knn(KnnBuilder::new(options)));
+        }
+        let mut options = PolyglotOptions::default();
+        (options.plies, options.min_games, options.side) = (self.plies(), self.min_games, side);
+        options.win = self.win.unwrap_or(options.win);
+        options.draw = self.draw.unwrap_or(options.draw);
+        options.loss = self.loss.unwrap_or(options.loss);
+        Ok(Builder::Polyglot(PolyglotBuilder::new(options)))
+    }
+
+    fn finish(
+        &self,
+        builder: Builder,
+        &GameCount { used, skipped }: &GameCount,
+    ) -> anyhow::Result<()> {
+        let book = builder.build()?;
+        book.save(&self.output)?;
+        let (path, moves) = (self.output.display(), book.entry_count());
+        Ok(writeln!(
+            io::stdout().lock(),
+            "{path}: {moves} moves from {used} games, {skipped} skipped"
+        )?)
+    }
+}
+
+impl SelfPlay {
+    fn run(&self) -> anyhow::Result<()> {
+        let mut builder = self.book.begin()?;
+        let mut settings = openings::Settings::default();
+        (settings.games, settings.plies, settings.nodes) =
+            (self.games, self.book.plies(), self.nodes);
+        (settings.temperature, settings.seed) = (self.temperature, self.seed);
+        let bar = progress_bar(self.games.into(), "games")?;
+        let played = openings::play(&settings, &self.evaluator.player()?, &mut |game| {
+            builder.add(game, None);
+            bar.inc(1);
+        });
+        bar.finish_and_clear();
+        played?;
+        self.book.finish(builder, &GameCount { used: self.games.into(), skipped: 0 })
+    }
+}
+
 impl Build {
     fn run(&self) -> anyhow::Result<ExitCode> {
-        Book::check_destination(&self.output)?;
-        let mut builder = PolyglotBuilder::new(self.options());
+        let mut builder = self.book.begin()?;
         let mut count = GameCount::default();
         for file in &self.files {
             self.add_file(file, &mut builder, &mut count)
@@ -107,33 +240,14 @@ impl Build {
         if count.used == 0 {
             bail!("no book was written: there is no readable game");
         }
-        let book = builder.build()?;
-        book.save(&self.output)?;
-
-        let (path, moves) = (self.output.display(), book.entry_count());
-        let GameCount { used, skipped } = count;
-        writeln!(
-            io::stdout().lock(),
-            "{path}: {moves} moves from {used} games, {skipped} skipped"
-        )?;
-        Ok(if skipped == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-    }
-
-    fn options(&self) -> PolyglotOptions {
-        let mut options = PolyglotOptions::default();
-        (options.plies, options.min_games) = (self.plies, self.min_games);
-        (options.win, options.draw, options.loss) = (self.win, self.draw, self.loss);
-        options.side = self.side.map(|side| match side {
-            Side::White => Color::White,
-            Side::Black => Color::Black,
-        });
-        options
+        self.book.finish(builder, &count)?;
+        Ok(if count.skipped == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
     fn add_file(
         &self,
         file: &Path,
-        builder: &mut PolyglotBuilder,
+        builder: &mut Builder,
         count: &mut GameCount,
     ) -> anyhow::Result<()> {
         let mut games = if file == "-" { Reader::new(io::stdin()) } else { Reader::open(file)? };
@@ -154,8 +268,8 @@ impl Build {
                     tell("error", format!("{error}; game skipped"));
                 }
                 Some(Ok(record)) => {
-                    let game = opening(&record, self.plies)?;
-                    if game.moves().len() < record.line.plies().len().min(self.plies) {
+                    let game = opening(&record, self.book.plies())?;
+                    if game.moves().len() < record.line.plies().len().min(self.book.plies()) {
                         tell(
                             "warning",
                             format!("game {}: used only up to its null move", games.game_number()),
@@ -191,6 +305,7 @@ impl Show {
             if self.chess960 { CastlingMode::Chess960 } else { game.start().castling_mode() };
         let moves = book.moves(position);
         let total: f64 = moves.iter().map(|entry| entry.weight).sum();
+        let is_exact = moves.iter().all(|entry| entry.is_exact);
         let rows = moves.iter().map(|entry| {
             let (san, uci) = (position.san(entry.mv), position.uci(entry.mv, mode));
             (san.to_string(), uci.to_string(), entry.weight, entry.weight / total)
@@ -198,14 +313,18 @@ impl Show {
 
         let mut out = io::stdout().lock();
         if self.json {
-            let rows = rows.map(|(san, uci, weight, share)| json!({ "move": uci, "san": san, "weight": weight, "share": share }));
+            let rows = rows.map(|(san, uci, weight, share)| json!({ "move": uci, "san": san, "weight": weight, "share": share, "exact": is_exact }));
             writeln!(out, "{}", rows.collect::<serde_json::Value>())?;
         } else if moves.is_empty() {
             writeln!(out, "The book has no moves for {position}")?;
         } else {
+            if !is_exact {
+                writeln!(out, "The book lacks this position; similar ones vote for:")?;
+            }
+            let decimals = if is_exact { 0 } else { 2 };
             writeln!(out, "move     uci    weight   share")?;
             for (san, uci, weight, share) in rows {
-                writeln!(out, "{san:<8} {uci:<5} {weight:>7} {:>6.1}%", 100.0 * share)?;
+                writeln!(out, "{san:<8} {uci:<5} {weight:>7.decimals$} {:>6.1}%", 100.0 * share)?;
             }
         }
         Ok(())

@@ -42,6 +42,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 explanation.to_string()
             }
         }
+        Model::Logistic(model) => {
+            let explanation = model.explain(&position);
+            if args.json {
+                logistic_json(&position, &explanation).to_string()
+            } else {
+                explanation.to_string()
+            }
+        }
     };
     writeln!(io::stdout().lock(), "{text}")?;
     Ok(ExitCode::SUCCESS)
@@ -78,5 +86,18 @@ fn hand_crafted_json(position: &Position, explanation: &tabiya_hce::Explanation)
         "phase": explanation.phase(),
         "scale": explanation.scale(),
         "terms": terms.collect::<Value>(),
+    })
+}
+
+fn logistic_json(position: &Position, explanation: &tabiya_logistic::Explanation) -> Value {
+    let features = explanation.contributions.iter().map(
+        |part| json!({ "name": part.feature.name(), "value": part.value, "cp": part.centipawns }),
+    );
+    json!({
+        "eval": "logistic",
+        "fen": position.to_string(),
+        "cp": explanation.score.raw(),
+        "probability": explanation.probability,
+        "features": features.collect::<Value>(),
     })
 }

@@ -59,6 +59,7 @@ impl Args {
             Model::Hce(weights) => {
                 Box::new(Searcher::new(Hce::new(weights)).with_guide(learner.guide()))
             }
+            Model::Logistic(model) => Box::new(Searcher::new(model).with_guide(learner.guide())),
         };
 
         let bar = progress_bar(u64::from(self.games) * openings.len() as u64, "games")?;

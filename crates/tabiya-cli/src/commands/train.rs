@@ -1,5 +1,6 @@
 //! `tabiya train`: fitting an evaluation to shards.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,9 +10,10 @@ use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use tabiya_hce::Weights;
 use tabiya_hce::tune::Intake;
+use tabiya_logistic::Logistic;
 use tabiya_train::nnue::{self, Checkpoint, Epoch, Session, Settings, Trainer};
 use tabiya_train::shard::ShardSet;
-use tabiya_train::{hce, replace_file};
+use tabiya_train::{hce, logistic, replace_file};
 
 use crate::options::Threads;
 use crate::progress::progress_bar;
@@ -29,6 +31,8 @@ enum Model {
     Nnue(NnueArgs),
     /// Tune the weights of the hand-crafted evaluation.
     Hce(HceArgs),
+    /// Train the logistic evaluation, and report how good it is.
+    Logistic(LogisticArgs),
 }
 
 #[derive(clap::Args)]
@@ -124,10 +128,45 @@ struct HceArgs {
     threads: Threads,
 }
 
+#[derive(clap::Args)]
+struct LogisticArgs {
+    /// Shards, or folders of them
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The folder for model.json and curves.svg
+    #[arg(short, long, value_name = "FOLDER")]
+    out: PathBuf,
+    /// The teacher's centipawns that make one logit
+    #[arg(long, value_name = "CP", default_value_t = logistic::Settings::default().scale)]
+    scale: f32,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = logistic::Settings::default().epochs)]
+    epochs: u32,
+    /// Positions in a step
+    #[arg(long, value_name = "N", default_value_t = logistic::Settings::default().batch)]
+    batch: usize,
+    /// The learning rate at the start
+    #[arg(long, value_name = "X", default_value_t = logistic::Settings::default().rate)]
+    rate: f32,
+    /// How strongly weights are pulled towards zero
+    #[arg(long, value_name = "X", default_value_t = logistic::Settings::default().weight_decay)]
+    weight_decay: f32,
+    /// Games held out for calibration and the report
+    #[arg(long, value_name = "PERCENT", default_value_t = logistic::Settings::default().validation_percent)]
+    validation: f32,
+    /// Thin the data evenly to about this many positions
+    #[arg(long, value_name = "N", default_value_t = logistic::Settings::default().positions)]
+    positions: u64,
+    /// Seeds the shuffles
+    #[arg(long, value_name = "N", default_value_t = logistic::Settings::default().seed)]
+    seed: u64,
+}
+
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.model {
         Model::Nnue(args) => train_nnue(args)?,
         Model::Hce(args) => train_hce(args)?,
+        Model::Logistic(args) => train_logistic(args)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -237,5 +276,31 @@ fn train_hce(args: &HceArgs) -> anyhow::Result<()> {
     replace_file(&args.out, |file| write!(file, "{weights}"))
         .with_context(|| format!("cannot write {}", args.out.display()))?;
     writeln!(io::stdout().lock(), "{}", args.out.display())?;
+    Ok(())
+}
+
+fn train_logistic(args: &LogisticArgs) -> anyhow::Result<()> {
+    let mut settings = logistic::Settings::default();
+    (settings.scale, settings.epochs, settings.batch) = (args.scale, args.epochs, args.batch);
+    (settings.rate, settings.weight_decay) = (args.rate, args.weight_decay);
+    (settings.validation_percent, settings.positions) = (args.validation, args.positions);
+    settings.seed = args.seed;
+
+    let shards = ShardSet::open(&args.data)?;
+    let [model_path, curves_path] = ["model.json", "curves.svg"].map(|name| args.out.join(name));
+    if model_path.exists() {
+        Logistic::load(&model_path).context("the output exists and is left as it is")?;
+    }
+    fs::create_dir_all(&args.out).with_context(|| format!("cannot make {}", args.out.display()))?;
+
+    let bar = progress_bar(args.epochs.into(), "epochs")?;
+    let trained = logistic::train(&shards, &settings, &mut |_| bar.inc(1));
+    bar.finish_and_clear();
+    let (model, report) = trained?;
+    for (path, text) in [(&model_path, model.to_string()), (&curves_path, report.curves()?)] {
+        replace_file(path, |file| file.write_all(text.as_bytes()))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    writeln!(io::stdout().lock(), "{report}\n{}", model_path.display())?;
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Playing from an opening book.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -17,22 +18,32 @@ const BOOK_SEED: &str = "BookSeed";
 
 pub(crate) struct OwnBook {
     enabled: bool,
-    book: Option<Book>,
+    /// None stands for the embedded book, which is read when it is first needed.
+    file: Option<Book>,
+    embedded: LazyLock<Book>,
     rng: Xoshiro256PlusPlus,
 }
 
 impl OwnBook {
     pub(crate) fn new() -> Self {
-        Self { enabled: false, book: None, rng: generator(0) }
+        Self {
+            enabled: false,
+            file: None,
+            embedded: LazyLock::new(Book::embedded),
+            rng: generator(0),
+        }
     }
 
     /// Decides the move of `request`, if a move rather than analysis is wanted and the book has one.
     pub(crate) fn advise(&mut self, request: &mut Request, console: &mut Console) {
         let wanted =
             self.enabled && request.purpose() != Purpose::Analyse && request.limits.mate.is_none();
-        if let Some(book) = self.book.as_ref().filter(|_| wanted)
-            && let Some(mv) =
-                book.pick_among(request.game().position(), &mut self.rng, |mv| request.allows(mv))
+        if wanted
+            && let Some(mv) = self.file.as_ref().unwrap_or_else(|| &self.embedded).pick_among(
+                request.game().position(),
+                &mut self.rng,
+                |mv| request.allows(mv),
+            )
         {
             request.decide(mv);
             console.say("book move");
@@ -41,7 +52,7 @@ impl OwnBook {
 
     /// Answers `bk` in the form that xboard shows: indented lines, then an empty one.
     pub(crate) fn list(&self, position: &Position, console: &mut Console) {
-        let moves = self.book.as_ref().map(|book| book.moves(position)).unwrap_or_default();
+        let moves = self.file.as_ref().unwrap_or_else(|| &self.embedded).moves(position);
         let total: f64 = moves.iter().map(|entry| entry.weight).sum();
         for entry in &moves {
             console.print(format_args!(
@@ -75,8 +86,8 @@ impl Part for OwnBook {
         match (name, value.text()) {
             (OWN_BOOK, _) => self.enabled = value.is_on(),
             (BOOK_SEED, _) => self.rng = generator(value.number() as u64),
-            (_, "") => self.book = None,
-            (_, path) => self.book = Some(Book::open(path)?),
+            (_, "") => self.file = None,
+            (_, path) => self.file = Some(Book::open(path)?),
         }
         Ok(())
     }

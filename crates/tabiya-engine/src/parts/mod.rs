@@ -10,9 +10,9 @@ mod tables;
 pub(crate) mod tuning;
 
 #[cfg(feature = "evaluators")]
-pub use evaluators::BuiltInEvaluator;
-#[cfg(feature = "evaluators")]
 pub(crate) use evaluators::EVAL;
+#[cfg(feature = "evaluators")]
+pub use evaluators::{Blended, BuiltInEvaluator};
 use tabiya_protocol::{OptionSpec, OptionValue};
 
 use crate::{Console, Refusal, RunError};

@@ -101,6 +101,41 @@ fn a_weights_file_changes_the_hand_crafted_evaluation() {
 }
 
 #[test]
+fn the_logistic_evaluation_plays_alone_or_blended() {
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/logistic-v1.json");
+    let lines = run(format!(
+        "{UNEVEN}\neval\nsetoption name LogisticFile value {model}
+        setoption name Logistic Blend value 25\neval\ngo depth 3
+        setoption name LogisticFile value {NETWORK}\nsetoption name Eval value logistic\neval\ngo depth 3"
+    ));
+    for text in ["LogisticFile takes effect when", "Blended with 25%", "LogisticFile is unchanged"]
+    {
+        assert_mentions(&lines, text);
+    }
+    let pawns = |line: &str| line.split(' ').find_map(|word| word.parse::<f64>().ok()).unwrap();
+    let scores: Vec<_> = starting(&lines, "Static evaluation:").into_iter().map(pawns).collect();
+    let [network, blended, logistic] = scores[..] else { panic!("{lines:#?}") };
+    assert!((blended - 0.75 * network - 0.25 * logistic).abs() < 0.011, "{scores:?}");
+    let position = UNEVEN.trim_start_matches("position fen ").parse().unwrap();
+    let expected = tabiya_logistic::Logistic::load(model).unwrap().explain(&position).score;
+    assert_eq!(format!("{logistic:+.2}"), expected.to_string());
+    assert_eq!(best_moves(&lines).len(), 2);
+}
+
+#[cfg(feature = "book")]
+#[test]
+fn the_book_is_the_embedded_one_unless_a_file_of_either_kind_is_named() {
+    let book = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/knn-book-v1.json");
+    let lines = run(format!(
+        "setoption name BookFile value {book}\nbk\nsetoption name BookFile value <empty>\nbk
+        setoption name OwnBook value true\ngo depth 99"
+    ));
+    assert_eq!(lines[..3], [" e4 60.0%", " d4 40.0%", ""]);
+    assert_ne!(lines[3..6], lines[..3]);
+    assert_mentions(&lines, "book move");
+}
+
+#[test]
 fn the_log_holds_the_conversation_while_it_is_on() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("engine.log");

@@ -60,11 +60,19 @@ fn it_suggests_only_on_clear_evidence_and_moves_only_if_automatic() {
 }
 
 #[test]
+fn one_lopsided_game_moves_the_level_by_one_step() {
+    let mut bandit = Bandit::new(level(6));
+    bandit.set_automatic(true);
+    let changes: Vec<_> = (0..70).filter_map(|_| bandit.record(1.0, 0.1)).collect();
+    assert_eq!(changes, [level(7)]);
+}
+
+#[test]
 fn a_state_of_version_1_keeps_its_meaning() {
     let mut bandit: Bandit = serde_json::from_str(FIXTURE).unwrap();
     assert_eq!((bandit.level(), bandit.suggestion()), (level(5), Some(level(6))));
     let harder = bandit.arms().last().unwrap();
-    assert!((harder.fit - 0.875).abs() < 1e-9 && (harder.bonus - 0.571).abs() < 1e-3);
+    assert!((harder.fit - 0.5625).abs() < 1e-9 && (harder.bonus - 0.571).abs() < 1e-3);
     bandit.set_level(level(6));
     assert_eq!(pulls(&bandit), [16, 24, 0]);
     bandit.set_level(Level::WEAKEST);

@@ -4,6 +4,7 @@ mod data;
 mod datagen;
 mod hce;
 mod label;
+mod logistic;
 mod nnue;
 mod shard;
 mod support;

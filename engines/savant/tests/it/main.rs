@@ -2,6 +2,7 @@
 
 mod learning;
 mod personality;
+mod skill;
 mod strategy;
 mod survival;
 

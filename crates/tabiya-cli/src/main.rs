@@ -13,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   tabiya fen \"4k3/8/8/8/8/8/4P3/4K3 w\"
   tabiya perft 5
+  tabiya play
   tabiya pgn games.pgn.zst --to jsonl
   tabiya analyse game.pgn
   tabiya match -e ./augur -e ./rival --games 100 --tc 10+0.1

@@ -11,7 +11,7 @@ use tabiya_analysis::{Analyst, Class, Review};
 use tabiya_board::Color;
 use tabiya_pgn::{GameRecord, Reader};
 
-use super::pgn::{Log, open, write_pgn};
+use super::pgn::{Log, open, svg_path, write_pgn};
 use super::suite::SearchArgs;
 use crate::progress::progress_bar;
 
@@ -28,20 +28,6 @@ pub(crate) struct Args {
     svg: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
-}
-
-/// The extension keeps `--svg games.pgn` from overwriting games.
-fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-        return Err("the name must end in .svg");
-    }
-    match path.parent() {
-        Some(folder) if folder != Path::new("") && !folder.is_dir() => {
-            Err("its folder does not exist")
-        }
-        _ => Ok(path),
-    }
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {

@@ -1,14 +1,13 @@
 //! `genfens`: random, roughly level openings for OpenBench's data generation.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::iter;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use tabiya_board::{CastlingMode, Game, Position};
-use tabiya_protocol::{Excerpt, LineReader};
+use tabiya_board::{Game, Position};
+use tabiya_pgn::EpdReader;
+use tabiya_protocol::Excerpt;
 use tabiya_search::{Control, Limits, Signals, Stopwatch};
 
 use super::number;
@@ -22,9 +21,8 @@ const PLIES: (u8, u8) = (8, 2);
 const JUDGING_NODES: u64 = 5000;
 const MAX_ADVANTAGE: i32 = 250;
 const MAX_ATTEMPTS: usize = 500;
-/// Positions drawn from a book of any size, and the most bytes in one of its lines.
+/// Positions drawn from a book of any size.
 const SAMPLE_SIZE: usize = 1 << 14;
-const MAX_BOOK_LINE: usize = 1 << 16;
 
 struct Order {
     count: u64,
@@ -121,17 +119,9 @@ fn sample(path: &str, rng: &mut impl Rng) -> Result<Vec<Position>, Refusal> {
     if !std::fs::metadata(path)?.is_file() {
         return Err("it is not a file".into());
     }
-    let mut lines = LineReader::new(BufReader::new(File::open(path)?), MAX_BOOK_LINE);
-    let (mut sample, mut seen) = (Vec::new(), 0u64);
-    while let Some(line) = lines.read_line()? {
-        // Only comments can be in another encoding, and they are not read.
-        let line = line.unwrap_or_else(|bad| bad.text().into());
-        if line.trim().is_empty() || line.trim_start().starts_with('#') {
-            continue;
-        }
-        seen += 1;
-        let position =
-            read_position(&line).map_err(|reason| format!("position {seen}: {reason}"))?;
+    let mut sample = Vec::new();
+    for (seen, epd) in (1_u64..).zip(EpdReader::open(path)?) {
+        let position = epd?.position;
         if sample.len() < SAMPLE_SIZE {
             sample.push(position);
         } else if let Some(slot) = sample.get_mut(rng.random_range(0..seen) as usize) {
@@ -139,16 +129,4 @@ fn sample(path: &str, rng: &mut impl Rng) -> Result<Vec<Position>, Refusal> {
         }
     }
     if sample.is_empty() { Err("it has no positions".into()) } else { Ok(sample) }
-}
-
-fn read_position(line: &str) -> Result<Position, Refusal> {
-    if line.contains('\0') {
-        return Err("the file is UTF-16 or not text; save it as UTF-8".into());
-    }
-    let fields = line.split(';').next().unwrap_or_default().split_whitespace();
-    let is_fen =
-        |&(index, field): &(usize, &str)| index < 4 || index < 6 && field.parse::<u32>().is_ok();
-    let fen: Vec<_> = fields.enumerate().take_while(is_fen).map(|(_, field)| field).collect();
-    // Read as X-FEN, `KQkq` is right for both kinds of chess.
-    Ok(Position::from_fen(&fen.join(" "), CastlingMode::Chess960)?)
 }

@@ -54,7 +54,7 @@ fn genfens_starts_from_a_book_or_says_why_not() {
     };
     let lines = generate("\u{feff}4k3/7p/8/8/8/8/7P/4K3 w - - bm h4; id \"x\";\r\n\r\n");
     assert_eq!(starting(&lines, "info string genfens 4k3/7p/").len(), 3);
-    assert_mentions(&generate("4k3/7p/8/8/8/8/7P/4K3 w - -\nnonsense"), "position 2");
+    assert_mentions(&generate("4k3/7p/8/8/8/8/7P/4K3 w - -\nnonsense"), "line 2");
     assert_mentions(&generate("1rkr4/pppp4/8/8/8/8/PPPP4/1RKR4 w KQkq - 0 1"), "kq - ");
     assert_mentions(&generate(""), "no positions");
     assert_mentions(&generate(MATED), "no level opening");

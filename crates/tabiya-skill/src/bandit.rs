@@ -236,7 +236,6 @@ struct Stored {
     version: u32,
     level: Level,
     automatic: bool,
-    #[serde(default)]
     stay: u32,
     arms: [Tally; 3],
 }

@@ -128,6 +128,7 @@ token! {
 
 /// An instruction set that this processor has, with its token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Isa {
     /// Whatever the program was compiled for.
     Baseline(Baseline),

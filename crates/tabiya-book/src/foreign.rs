@@ -1,6 +1,6 @@
 //! Names the files that people mistake for a Polyglot book, which has no magic number of its own.
 
-const SIGNATURES: [(&[u8], &str); 9] = [
+const SIGNATURES: [(&[u8], &str); 10] = [
     (b"\x03ABK", "an Arena book"),
     (b"SQLite format 3\0", "an SQLite database"),
     (b"PK\x03\x04", "a zip archive"),
@@ -10,6 +10,7 @@ const SIGNATURES: [(&[u8], &str); 9] = [
     (b"\xfd7zXZ\0", "an xz archive"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive"),
     (b"\xff\xfe[\0", "text (PGN perhaps)"),
+    (b"\xff\xfe{\0", "JSON in UTF-16 (save a k-NN book as UTF-8)"),
 ];
 
 pub(crate) fn is_text(head: &[u8]) -> bool {

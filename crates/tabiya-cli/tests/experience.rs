@@ -68,6 +68,16 @@ fn each_way_of_writing_a_score_is_read_for_the_mover() {
 }
 
 #[test]
+fn an_imported_blunder_is_no_best_move_and_a_mating_move_mates_in_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "1. f3 {[%eval -0.5,22]} e5 {[%eval -0.6,22]} 2. g4 {[%eval -9.0,22]} Qh4# {[%eval #-1,1]} 0-1";
+    fs::write(folder.path().join("fool.pgn"), game).unwrap();
+    ok(&folder, "import|fool.pgn|--into|table");
+    assert_eq!(first(&folder, "table", "f3 e5"), json!(["g2g4", -900, null, 22, false]));
+    assert_eq!(first(&folder, "table", "f3 e5 g4"), json!(["d8h4", null, 1, 1, true]));
+}
+
+#[test]
 fn tables_learn_merge_and_are_pruned() {
     let folder = folder_with_table();
     ok(&folder, "import|games.pgn|--into|learned|--backup");
@@ -124,6 +134,7 @@ fn bad_input_is_named() {
     fs::write(folder.path().join("bad.pgn"), format!("1. e5 *\n\n{GAMES}")).unwrap();
     refused(&folder, "import|plain.pgn|--into|new", "plain.pgn: it has no searched moves");
     refused(&folder, "import|bad.pgn|--into|new", "new: 8 records");
+    refused(&folder, "import|missing|games.pgn|--into|other", "other: 8 records");
     refused(&folder, "import|games.pgn|--into|plain.pgn", "not a Tabiya experience file");
     refused(&folder, "show|table|--moves|e5", "--moves");
     refused(&folder, "train|table|--openings|games.pgn", "opening 3 leaves nothing to play");
@@ -141,6 +152,7 @@ fn training_repeats_exactly_varies_its_games_and_draws_them() {
     let [one, other] = ["a", "b"].map(|table| ok(&folder, &format!("train|{table}|{options}")));
     assert_eq!(one.replace("\na: ", "\nb: "), other);
     assert!(one.starts_with("1. e4 e5\n") && !one.contains("(1 distinct"), "{one}");
+    assert!(one.contains("after the first 1 are left out"), "{one}");
     let svg = fs::read_to_string(folder.path().join("lines.svg")).unwrap();
     assert!(
         svg.contains("1. e4 e5")

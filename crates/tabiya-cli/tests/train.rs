@@ -66,6 +66,13 @@ fn a_trained_network_can_be_adjusted_and_can_play() {
     assert!(tabiya(here, train, 0).ends_with("network.nnue\n"));
     assert!(tabiya(here, train, 0).contains("resuming after epoch 2 of 2"));
     tabiya(here, "train nnue games --out next --epochs 1 --start-from run/checkpoint.bin", 0);
+    tabiya(
+        here,
+        "train nnue games --out wide --epochs 1 --start-from run/network.nnue --width 64",
+        0,
+    );
+    let refusal = tabiya(here, "train nnue games --out none --start-from run/loss.svg", 1);
+    assert!(refusal.contains("loss.svg"), "{refusal}");
 
     let adjust = "data network next/network.nnue --result-share 0.5 --scale 300 --out";
     let described = tabiya(here, &format!("{adjust} new.nnue"), 0);

@@ -101,6 +101,7 @@ pub trait Extension: Send {
 
 /// A command's line in `help`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct CommandSpec {
     /// Its first word.
     pub name: &'static str,
@@ -108,6 +109,13 @@ pub struct CommandSpec {
     pub arguments: &'static str,
     /// What it does.
     pub summary: &'static str,
+}
+
+impl CommandSpec {
+    /// The line for a command.
+    pub const fn new(name: &'static str, arguments: &'static str, summary: &'static str) -> Self {
+        Self { name, arguments, summary }
+    }
 }
 
 /// What a search is for.

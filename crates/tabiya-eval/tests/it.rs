@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabiya_board::Position;
-use tabiya_eval::{Blend, Chances, Evaluator, Guide, Score, Selectivity, TableResult, Unguided};
+use tabiya_eval::{
+    Blend, Chances, Either, Evaluator, Guide, Score, Selectivity, TableResult, Unguided,
+};
 
 #[derive(Clone)]
 struct Fixed(i16);
@@ -59,6 +61,12 @@ fn a_blend_weighs_its_parts() {
         let mut blend = Blend::new(Fixed(100), Fixed(500), share);
         assert_eq!(blend.evaluate_fresh(&Position::start()), Score::cp(expected));
     }
+}
+
+#[test]
+fn either_is_the_evaluator_that_it_holds() {
+    let both = [Either::First(Fixed(100)), Either::Second(Blend::new(Fixed(0), Fixed(40), 0.5))];
+    assert_eq!(both.map(|mut it| it.evaluate_fresh(&Position::start()).raw()), [100, 20]);
 }
 
 #[test]

@@ -8,8 +8,6 @@ use crate::{Entry, Table};
 
 /// From this halfmove clock on, a search sees the fifty-move rule, of which a key says nothing.
 const LATE_HALFMOVE: u32 = 70;
-/// A later search that finds this many centipawns less, and an eighth, refutes a score.
-const REFUTATION: i32 = 50;
 /// No remembered line is followed further.
 const MAX_LINE: usize = 64;
 
@@ -23,7 +21,14 @@ pub(crate) enum View {
 impl Entry {
     /// Orders the entries of a position.
     pub(crate) fn trust(&self) -> impl Ord + use<> {
-        (self.is_best, !self.is_in_doubt(), self.depth, self.effort, self.value)
+        (
+            self.is_best,
+            !self.is_in_doubt(),
+            self.proof().max(0),
+            self.depth,
+            self.effort,
+            self.value,
+        )
     }
 }
 
@@ -72,7 +77,7 @@ impl Table {
 
     /// Whether a search that began one or two plies later, and saw further, found the move much worse.
     pub(crate) fn refutes(&self, position: &Position, entry: &Entry) -> bool {
-        let floor = entry.score.raw() - REFUTATION - entry.score.raw().abs() / 8;
+        let floor = entry.floor();
         let further = |later: &Position, plies: u8| {
             let best = self.best(later, View::Searches)?;
             (best.depth.saturating_add(plies) > entry.depth).then_some(best.score.raw())
@@ -86,7 +91,7 @@ impl Table {
 }
 
 fn most_trusted(entries: impl Iterator<Item = Entry>) -> Option<Entry> {
-    entries.max_by_key(|entry| (entry.depth, entry.effort, entry.value, entry.mv))
+    entries.max_by_key(|it| (it.proof().max(0), it.depth, it.effort, it.value, it.mv))
 }
 
 /// Whether a draw by repetition or by the fifty-move rule is so near that the game's last position

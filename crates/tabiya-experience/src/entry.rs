@@ -10,6 +10,8 @@ use tabiya_eval::Score;
 const MAX_BIAS: i32 = 100;
 /// A move's value may fall by this many centipawns, and an eighth, before the move is in doubt.
 const TOLERANCE: i32 = 20;
+/// A later search that finds this many centipawns less, and an eighth, refutes a score.
+const REFUTATION: i32 = 50;
 
 /// What is known of one move in one position. Scores are for the side that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,18 +61,37 @@ impl Entry {
         (self.value.raw() - self.score.raw()).clamp(-MAX_BIAS, MAX_BIAS)
     }
 
-    /// The deeper search of the two, with the value that rests on more games. `newer` wins ties.
+    /// The lowest score that a later search may find without refuting this one.
+    pub(crate) fn floor(&self) -> i32 {
+        self.score.raw() - REFUTATION - self.score.raw().abs() / 8
+    }
+
+    /// The score, if it is a proven win or loss, and otherwise zero.
+    pub(crate) fn proof(&self) -> i32 {
+        if self.score.is_decisive() { self.score.raw() } else { 0 }
+    }
+
+    /// The shorter proof or else the deeper search of the two, with the value that rests on more
+    /// games. `newer` wins ties.
     pub(crate) fn merged(self, newer: Self) -> Self {
-        let searched = if self.depth > newer.depth { self } else { newer };
+        let authority = |entry: &Self| (entry.proof().abs(), entry.depth);
+        let searched = if authority(&self) > authority(&newer) { self } else { newer };
         let played = if self.games > newer.games { self } else { newer };
         let valued =
             if played.games == 0 || searched.score.is_decisive() || played.score.is_decisive() {
                 Self::new(self.mv, searched.score, 0)
+            } else if searched.score.raw() < played.floor() {
+                // Games that were won with a refuted move were won by luck.
+                let [value, bar] = [played.value, played.bar].map(|it| it.min(searched.score));
+                Self { value, bar, ..played }
             } else {
                 played
             };
+        let stays_best = self.is_best && self.depth == newer.depth
+            || searched.proof() > 0 && (self.is_best || newer.is_best);
         Self {
-            is_best: searched.is_best || (self.is_best && self.depth == newer.depth),
+            is_best: searched.is_best || stays_best,
+            depth: self.depth.max(newer.depth),
             value: valued.value,
             games: played.games,
             bar: valued.bar,

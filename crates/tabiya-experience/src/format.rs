@@ -91,7 +91,10 @@ impl Header {
         }
         let id = u64::from(crc32fast::hash(&bytes)) + 1;
         file.take(SALVAGE_BYTES).read_to_end(&mut bytes)?;
-        if has_magic || bytes.windows(FRAME_BYTES).filter_map(decode).nth(1).is_some() {
+        // An archive may hold a table, and is not one.
+        let is_header = |bytes: &[u8]| bytes.starts_with(&MAGIC) && unseal::<()>(bytes).is_some();
+        let has_frames = || bytes.windows(FRAME_BYTES).filter_map(decode).nth(1).is_some();
+        if has_magic || (has_frames() && !bytes.windows(HEADER_BYTES).any(is_header)) {
             Ok(Beginning::Damaged(Self { id, parent: 0, inherited_end: file_bytes(0) }))
         } else if shashchess::recognises(&bytes) {
             Err(ErrorKind::ShashChess)

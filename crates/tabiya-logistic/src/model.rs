@@ -63,6 +63,13 @@ impl Logistic {
         self.weights[feature as usize]
     }
 
+    /// The same model, blind to `feature`.
+    #[must_use]
+    pub fn without(mut self, feature: Feature) -> Self {
+        self.weights[feature as usize] = 0.0;
+        self
+    }
+
     /// How the weighted sum becomes a score.
     pub fn calibration(&self) -> Calibration {
         self.calibration

@@ -12,6 +12,7 @@ pub const WEIGHT_LIMIT: f32 = 1.98;
 
 /// A network in floating point: the definition that [`Network`](crate::Network) approximates.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct FloatNetwork {
     /// Hidden neurons for each view.
     pub width: usize,

@@ -107,6 +107,25 @@ impl Network {
         Self::new(InputLayer::new(&weights, &biases)?, heads, dialect)
     }
 
+    /// The weights in floating point, to train further; `None` for a network of Prophet's.
+    /// [`quantise`](Self::quantise) restores all but the [`scale`](Self::scale).
+    pub fn to_float(&self) -> Option<FloatNetwork> {
+        let input = |blocks: &[Block]| -> Vec<f32> {
+            Block::unpack(blocks).map(|value| f32::from(value) / f32::from(INPUT_UNIT)).collect()
+        };
+        let unit = f32::from(HEAD_UNIT);
+        let head =
+            |weights: &Vec<i16>| weights.iter().map(|&value| f32::from(value) / unit).collect();
+        Some(FloatNetwork {
+            width: self.width(),
+            input_weights: input(&self.input.weights),
+            input_biases: input(&self.input.biases),
+            output_weights: self.heads.weights.each_ref().map(head),
+            output_biases: self.heads.biases.map(|bias| bias as f32 / unit),
+            result_share: self.result_share()?,
+        })
+    }
+
     /// Gives the result head another part in the evaluation.
     ///
     /// # Errors

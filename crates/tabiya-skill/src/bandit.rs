@@ -58,6 +58,8 @@ pub struct ArmReport {
     /// Its mean reward, from 0 to 1: how far those exchanges bear it out. An even record gives 1/2,
     /// and no record 0.
     pub fit: f64,
+    /// How evenly its exchanges went, from 0 for one-sided, or for no record, to 1.
+    pub closeness: f64,
     /// UCB1's bonus for exploration, `sqrt(2 ln(all pulls) / pulls)`; infinite before the first pull.
     pub bonus: f64,
 }
@@ -211,7 +213,7 @@ impl Bandit {
     fn report(&self, arm: Arm, level: Level) -> ArmReport {
         let Tally { pulls, sum, .. } = self.tallies[arm as usize];
         if pulls == 0 {
-            return ArmReport { arm, level, pulls, fit: 0.0, bonus: f64::INFINITY };
+            return ArmReport { arm, level, pulls, fit: 0.0, closeness: 0.0, bonus: f64::INFINITY };
         }
         let support = match arm {
             Arm::Easier => -sum,
@@ -220,7 +222,8 @@ impl Bandit {
         };
         let fit = f64::midpoint(1.0, support / f64::from(pulls)).clamp(0.0, 1.0);
         let bonus = (2.0 * f64::from(self.pulls()).ln() / f64::from(pulls)).sqrt();
-        ArmReport { arm, level, pulls, fit, bonus }
+        let closeness = (1.0 - sum.abs() / f64::from(pulls)).max(0.0);
+        ArmReport { arm, level, pulls, fit, closeness, bonus }
     }
 
     /// Ties go to keeping the level.

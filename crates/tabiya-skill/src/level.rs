@@ -10,6 +10,7 @@ use Knowledge::{Basic, HandCrafted, Network};
 
 /// The evaluation that a level searches with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Knowledge {
     /// The hand-crafted evaluation without its pawn-structure and king-safety terms.
     Basic,
@@ -49,22 +50,22 @@ const UNLIMITED: u64 = u64::MAX;
 #[rustfmt::skip]
 const LADDER: [Rung; 16] = [
     //   name           rating  knowledge    nodes, lines  temp.  slips: %, cp
-    rung("Newcomer",       200, Basic,       (300, ALL),     145, (20, 900)),
-    rung("Beginner",       400, Basic,       (300, ALL),     112, (16, 700)),
-    rung("Learner",        600, Basic,       (300, ALL),      78, (12, 500)),
-    rung("Novice",         800, Basic,       (450, 22),       68, (10, 450)),
-    rung("Casual",        1000, HandCrafted, (600, 17),       62, (9, 400)),
+    rung("Newcomer",       300, Basic,       (300, ALL),     145, (20, 900)),
+    rung("Beginner",       500, Basic,       (300, ALL),     112, (16, 700)),
+    rung("Learner",        700, Basic,       (300, ALL),      78, (12, 500)),
+    rung("Novice",         850, Basic,       (450, 22),       68, (10, 450)),
+    rung("Casual",        1050, HandCrafted, (600, 17),       62, (9, 400)),
     rung("Improver",      1150, HandCrafted, (700, 13),       51, (8, 350)),
-    rung("Regular",       1300, HandCrafted, (900, 9),        37, (6, 300)),
-    rung("Club player",   1450, HandCrafted, (1_200, 6),      25, (4, 250)),
-    rung("Team player",   1600, HandCrafted, (1_400, 5),      19, (3, 200)),
-    rung("Club champion", 1750, HandCrafted, (1_750, 4),      15, (2, 180)),
-    rung("Contender",     1900, HandCrafted, (2_200, 3),      12, (2, 150)),
-    rung("Expert",        2050, Network,     (2_800, 3),       7, (0, 0)),
-    rung("Candidate",     2200, Network,     (3_000, 1),       0, (0, 0)),
-    rung("Master",        2350, Network,     (6_000, 1),       0, (0, 0)),
-    rung("Senior master", 2500, Network,     (12_000, 1),      0, (0, 0)),
-    rung("Full strength", 2650, Network,     (UNLIMITED, 1),   0, (0, 0)),
+    rung("Regular",       1400, HandCrafted, (900, 9),        37, (6, 300)),
+    rung("Club player",   1600, HandCrafted, (1_200, 6),      25, (4, 250)),
+    rung("Team player",   1700, HandCrafted, (1_400, 5),      19, (3, 200)),
+    rung("Team captain",  1750, HandCrafted, (1_750, 4),      15, (2, 180)),
+    rung("Contender",     1800, HandCrafted, (2_200, 3),      12, (2, 150)),
+    rung("Club champion", 1875, Network,     (2_600, 2),       8, (0, 0)),
+    rung("Specialist",    1975, Network,     (3_000, 1),       0, (0, 0)),
+    rung("Expert",        2025, Network,     (6_000, 1),       0, (0, 0)),
+    rung("Veteran",       2100, Network,     (12_000, 1),      0, (0, 0)),
+    rung("Full strength", 2150, Network,     (UNLIMITED, 1),   0, (0, 0)),
 ];
 
 /// Levels up to this one may fail to mate a lone king.
@@ -156,8 +157,9 @@ impl Level {
         if self.shows_technique(position) { 1 } else { self.rung().lines }
     }
 
-    /// Mating a lone king is a drill, which even weak players carry out without lapses.
-    pub(crate) fn shows_technique(self, position: &Position) -> bool {
+    /// Whether this level plays `position` without lapses. Mating a lone king is a drill, which all
+    /// but the weakest carry out so.
+    pub fn shows_technique(self, position: &Position) -> bool {
         self.0 > LAST_WITHOUT_TECHNIQUE
             && !position.by_color(!position.side_to_move()).has_several()
     }
@@ -167,7 +169,7 @@ impl Level {
     }
 }
 
-/// As in `level 3 (Learner, about 600)`.
+/// As in `level 3 (Learner, about 700)`.
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let roughly = if *self == Self::FULL { "over" } else { "about" };

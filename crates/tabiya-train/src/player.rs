@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use tabiya_board::{Game, Move};
-use tabiya_eval::{Evaluator, Score};
+use tabiya_eval::{Either, Evaluator, Score};
 use tabiya_hce::{Hce, Weights};
 use tabiya_logistic::Logistic;
 use tabiya_nnue::{Network, Nnue};
@@ -12,6 +12,9 @@ use tabiya_search::{Control, Limits, Search, Searcher, Signals, Stopwatch, Table
 
 /// Small enough to clear before every game, and ample for searches of thousands of nodes.
 const TABLE_MEGABYTES: usize = 2;
+
+/// Tabiya's evaluators as one type, so that the search is compiled once.
+type Own = Either<Nnue, Either<Hce, Logistic>>;
 
 /// An evaluator to search with, and a name for it that shards record.
 pub struct Player {
@@ -35,18 +38,19 @@ impl Player {
             checksum.update(&weight.middlegame.to_le_bytes());
             checksum.update(&weight.endgame.to_le_bytes());
         }
-        Self::new(format!("hce {:08x}", checksum.finalize()), Hce::new(weights))
+        let evaluator = Own::Second(Either::First(Hce::new(weights)));
+        Self::new(format!("hce {:08x}", checksum.finalize()), evaluator)
     }
 
     /// Searches with a network.
     pub fn nnue(network: Arc<Network>) -> Self {
-        Self::new(format!("nnue {:08x}", network.checksum()), Nnue::new(network))
+        Self::new(format!("nnue {:08x}", network.checksum()), Own::First(Nnue::new(network)))
     }
 
     /// Searches with the logistic evaluation.
     pub fn logistic(model: Logistic) -> Self {
         let checksum = crc32fast::hash(model.to_string().as_bytes());
-        Self::new(format!("logistic {checksum:08x}"), model)
+        Self::new(format!("logistic {checksum:08x}"), Own::Second(Either::Second(model)))
     }
 
     /// The name that shards record.

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { FIXTURE, load, moves, open, paste, press, savedState, shows } from "./harness.js";
+import { FIXTURE, clickMove, load, moves, open, paste, press, savedState, shows, turnAfter } from "./harness.js";
 
 const MARKUP = "<img id=intruder src=x onerror=alert(1)><b id=intruder>&amp;";
 
@@ -46,4 +46,14 @@ test("a game goes out and comes back, and bad text changes nothing", async (t) =
   await page.locator("#import-file").setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer });
   await shows(page, "moves", "Bg4");
   assert.deepEqual(await moves(page), list);
+});
+
+test("a resigned game can be played on, and then has other players", async (t) => {
+  const page = await open(t);
+  await load(page, '[White "Ann"]\n[Black "Bo"]\n[Result "1-0"]\n1. e4 e5 2. Nf3');
+  await page.getByText("moves may be missing").first().waitFor();
+  await press(page, "Play on from here");
+  await clickMove(page, "b8", "c6");
+  await turnAfter(page, 5);
+  assert.ok((await savedState(page)).game.tags.every(([, value]) => value !== "Ann"));
 });

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use tabiya_board::cpu::Cpu;
-use tabiya_board::{Ending, Game, Move, Position};
+use tabiya_board::{Ending, Game};
 use tabiya_book::Book;
-use tabiya_eval::{Blend, Evaluator, Score};
-use tabiya_hce::{Group, Hce, Weights};
+use tabiya_eval::{Blend, Either, Score};
+use tabiya_hce::Hce;
 use tabiya_logistic::Logistic;
 use tabiya_nnue::{Network, Nnue};
 use tabiya_personality::Personality;
 use tabiya_search::{Control, Limits, Outcome, Search, Searcher, Signals, Stopwatch};
-use tabiya_skill::{Knowledge, Level};
+use tabiya_skill::Level;
 
 use crate::limits::GLANCE_NODES;
 
@@ -19,7 +18,6 @@ pub(crate) struct Models {
     pub(crate) book: Book,
     pub(crate) logistic: Logistic,
     network: Arc<Network>,
-    weights: Weights,
 }
 
 impl Models {
@@ -28,19 +26,16 @@ impl Models {
             book: Book::embedded(),
             logistic: Logistic::default(),
             network: Network::embedded().into(),
-            weights: Weights::default(),
         }
     }
 
-    fn evaluator(&self, level: Level) -> AnyEvaluator {
-        let weights = self.weights.clone();
-        let weights = match level.knowledge() {
-            Knowledge::Network => return AnyEvaluator::Nnue(Nnue::new(Arc::clone(&self.network))),
-            Knowledge::HandCrafted => weights,
-            Knowledge::Basic => weights.without(Group::PawnStructure).without(Group::KingSafety),
-        };
-        let share = level.logistic_share();
-        AnyEvaluator::Blend(Blend::new(Hce::new(weights), self.logistic.clone(), share))
+    fn evaluator(&self, level: Level) -> Either<Nnue, Blend<Hce, Logistic>> {
+        match level.models() {
+            Some((weights, logistic)) => {
+                Either::Second(Blend::new(Hce::new(weights), logistic, level.logistic_share()))
+            }
+            None => Either::First(Nnue::new(Arc::clone(&self.network))),
+        }
     }
 }
 
@@ -78,47 +73,5 @@ impl Engine<'_> {
     fn run(&self, search: &mut dyn Search, game: &Game, limits: &Limits) -> Outcome {
         let control = Control { clock: &Stopwatch::start(), signals: self.signals };
         search.search_with(game, limits, control, &mut |_| {})
-    }
-}
-
-/// One type for all levels, so that the search is compiled once.
-#[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "a search has one, and a box would slow every node")]
-enum AnyEvaluator {
-    Nnue(Nnue),
-    Blend(Blend<Hce, Logistic>),
-}
-
-macro_rules! each {
-    ($value:expr, $evaluator:ident => $body:expr) => {
-        match $value {
-            AnyEvaluator::Nnue($evaluator) => $body,
-            AnyEvaluator::Blend($evaluator) => $body,
-        }
-    };
-}
-
-impl Evaluator for AnyEvaluator {
-    fn evaluate(&mut self, position: &Position) -> Score {
-        each!(self, inner => inner.evaluate(position))
-    }
-
-    #[inline(always)]
-    fn evaluate_on<C: Cpu>(&mut self, cpu: C, position: &Position) -> Score {
-        each!(self, inner => inner.evaluate_on(cpu, position))
-    }
-
-    fn reset(&mut self, root: &Position) {
-        each!(self, inner => inner.reset(root));
-    }
-
-    #[inline(always)]
-    fn push(&mut self, before: &Position, mv: Move) {
-        each!(self, inner => inner.push(before, mv));
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) {
-        each!(self, inner => inner.pop());
     }
 }

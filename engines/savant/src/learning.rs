@@ -49,11 +49,8 @@ impl Default for Learning {
 }
 
 impl Learning {
-    pub(crate) const COMMAND: CommandSpec = CommandSpec {
-        name: "experience",
-        arguments: "",
-        summary: "list the moves that are stored for the position",
-    };
+    pub(crate) const COMMAND: CommandSpec =
+        CommandSpec::new("experience", "", "list the moves that are stored for the position");
 
     pub(crate) fn options() -> [OptionSpec; 10] {
         let (backup, book) = (Backup::default(), Book::default());
@@ -116,6 +113,10 @@ impl Learning {
             }
             Err(error) => console.say(format_args!("error: {error}; playing without experience")),
         }
+    }
+
+    pub(crate) fn is_writing(&self) -> bool {
+        self.learner.is_some() && self.settings.steers && !self.settings.read_only
     }
 
     pub(crate) fn guide(&self) -> Option<ExperienceGuide> {
@@ -193,12 +194,16 @@ impl Learning {
     }
 
     /// An analyst sees only the last line, which should be the deepest.
-    pub(crate) fn comment(&self, request: &Request, report: &Report, console: &mut Console) {
+    pub(crate) fn comment(&mut self, request: &Request, report: &Report, console: &mut Console) {
         if let Some(memory) =
             self.overrule(report).filter(|_| request.purpose() == Purpose::Analyse)
         {
             show(request, memory, report, console);
         }
+        if let Some((learner, plan)) = self.learner.as_mut().zip(self.plan.as_ref()) {
+            learner.record_progress(request.game(), plan, &findings(report), report.elapsed);
+        }
+        self.act(console, |_| {});
     }
 
     pub(crate) fn choose_move(
@@ -220,9 +225,7 @@ impl Learning {
         console: &mut Console,
     ) {
         let Some(plan) = self.plan.take() else { return };
-        let lines = outcome.lines.iter();
-        let found: Vec<_> =
-            lines.map(|line| Finding::new(&line.moves, line.score, outcome.depth)).collect();
+        let found = findings(outcome);
         let memory = plan.overrule(outcome.score(), outcome.depth);
         let played = chosen.filter(|_| request.purpose() == Purpose::Play);
         let choice =
@@ -249,6 +252,12 @@ impl Drop for Learning {
     fn drop(&mut self) {
         self.learner.iter_mut().for_each(Learner::catch_up);
     }
+}
+
+/// A line whose score is only a bound has not finished its last depth.
+fn findings(report: &Report) -> Vec<Finding<'_>> {
+    let depth = |line: &Line| report.depth.saturating_sub((line.bound != Bound::Exact).into());
+    report.lines.iter().map(|line| Finding::new(&line.moves, line.score, depth(line))).collect()
 }
 
 fn occasion(request: &Request) -> Occasion {

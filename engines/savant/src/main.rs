@@ -45,7 +45,12 @@ impl Extension for Savant {
         // Every part is an `Option`, so one type serves all settings and the search is compiled
         // once. Where two parts disagree, the earlier is right.
         let guide = (tables, (experience, self.personalities.guide()));
-        self.strategy.install(rig, evaluator, guide);
+        if is_full {
+            self.strategy.install(rig, evaluator, guide);
+        } else {
+            // A level's few nodes are measured for alpha-beta.
+            rig.alpha_beta(evaluator, guide);
+        }
     }
 
     fn options(&self) -> Vec<OptionSpec> {
@@ -64,10 +69,15 @@ impl Extension for Savant {
         value: &OptionValue,
         console: &mut Console,
     ) -> Result<(), Refusal> {
+        let stores_a_style = |it: &Self| it.learning.is_writing() && it.personalities.is_forced();
+        let did_so = stores_a_style(self);
         self.learning.set_option(name, value, console);
         self.personalities.set_option(name, value);
         self.skill.set_option(name, value, console);
         self.strategy.set_option(name, value);
+        if stores_a_style(self) && !did_so {
+            console.say("a forced style's taste is stored too, so give it its own Experience File");
+        }
         Ok(())
     }
 

@@ -1,16 +1,16 @@
 //! The options `Skill Level`, `UCI_LimitStrength` and `UCI_Elo`.
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::{Move, Position};
 use tabiya_book::Book;
 use tabiya_engine::{BuiltInEvaluator, Console, OptionSpec, OptionValue, Purpose, Request};
-use tabiya_hce::{Group, Hce, Weights};
-use tabiya_logistic::Logistic;
+use tabiya_hce::Hce;
 use tabiya_search::Outcome;
-use tabiya_skill::{Knowledge, Level};
+use tabiya_skill::Level;
 
 const LEVEL: &str = "Skill Level";
 const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
@@ -18,6 +18,8 @@ const ELO: &str = "UCI_Elo";
 const SEED: &str = "Skill Seed";
 
 const DEFAULT_ELO: u32 = 1500;
+/// Stockfish's, so that a configuration written for it is not refused.
+const LEVEL_RANGE: RangeInclusive<i64> = 0..=20;
 
 pub(crate) struct Skill {
     by_number: Level,
@@ -46,7 +48,7 @@ impl Skill {
         // Full strength has no one rating, so a limit never chooses it.
         let strongest_rated = full.easier().unwrap_or(full);
         [
-            OptionSpec::spin(LEVEL, full.number().into(), 1..=full.number().into()),
+            OptionSpec::spin(LEVEL, full.number().into(), LEVEL_RANGE),
             OptionSpec::check(LIMIT_STRENGTH, false),
             OptionSpec::spin(
                 ELO,
@@ -60,7 +62,7 @@ impl Skill {
     pub(crate) fn set_option(&mut self, name: &str, value: &OptionValue, console: &mut Console) {
         let (before, number) = (self.level(), value.number() as u32);
         match name {
-            LEVEL => self.by_number = Level::new(number).unwrap_or(Level::FULL),
+            LEVEL => self.by_number = Level::new(number.max(1)).unwrap_or(Level::FULL),
             LIMIT_STRENGTH => self.goes_by_rating = value.is_on(),
             ELO => self.by_rating = Level::nearest(number),
             SEED if number == 0 => self.rng = unseeded(),
@@ -83,15 +85,11 @@ impl Skill {
 
     /// The level's own evaluator, unless it plays with the one that the user chose.
     pub(crate) fn evaluator(&self) -> Option<BuiltInEvaluator> {
-        let weights = match self.level().knowledge() {
-            Knowledge::Network => return None,
-            Knowledge::HandCrafted => Weights::default(),
-            Knowledge::Basic => {
-                Weights::default().without(Group::PawnStructure).without(Group::KingSafety)
-            }
-        };
-        let hand_crafted = BuiltInEvaluator::Hce(Hce::new(weights));
-        Some(hand_crafted.blended(Logistic::default(), self.level().logistic_share()))
+        let (weights, logistic) = self.level().models()?;
+        Some(
+            BuiltInEvaluator::Hce(Hce::new(weights))
+                .blended(logistic, self.level().logistic_share()),
+        )
     }
 
     /// The account that the engine has given is that of the user's evaluator.

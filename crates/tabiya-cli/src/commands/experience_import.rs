@@ -6,7 +6,7 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::{bail, ensure};
 use tabiya_experience::{ErrorKind, Store, shashchess};
 use tabiya_pgn::Reader;
 use tabiya_train::experience::scored_moves;
@@ -17,7 +17,7 @@ use super::experience::{self, Rates};
 pub(super) struct Args {
     /// Experience files, or PGN that may be compressed; - is standard input
     ///
-    /// A bad game or record is reported and left out. The rest is still added, and the exit status
+    /// A bad file, game or record is reported and left out. The rest is still added, and the exit status
     /// is then 1.
     #[arg(required = true)]
     files: Vec<PathBuf>,
@@ -50,7 +50,15 @@ impl Args {
     pub(super) fn run(&self) -> anyhow::Result<ExitCode> {
         let (mut store, mut tally) = (experience::open(&self.into)?, Tally::default());
         for file in &self.files {
-            self.add(file, &mut store, &mut tally).with_context(|| file.display().to_string())?;
+            if let Err(error) = self.add(file, &mut store, &mut tally) {
+                tally.faults += 1;
+                let _ = writeln!(
+                    io::stderr(),
+                    "error: {}: {}",
+                    file.display(),
+                    crate::describe(&error)
+                );
+            }
         }
         experience::conclude(&store, &self.into, &format!("{} read", tally.read))?;
         Ok(if tally.faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -104,6 +112,9 @@ impl Args {
             }
             match next {
                 None => return Ok(()),
+                Some(Err(error)) if error.is_fatal() && error.game <= 1 => bail!(
+                    "{error}; experience is read only uncompressed, and Tabiya's own only from a named file"
+                ),
                 Some(Err(error)) if error.is_fatal() => return Err(error.into()),
                 Some(Err(error)) => {
                     tally.faults += 1;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use tabiya_board::Game;
+use tabiya_eval::Either;
 use tabiya_experience::{Learner, Settings};
 use tabiya_hce::Hce;
 use tabiya_nnue::Nnue;
 use tabiya_pgn::{EpdReader, Format, GameRecord, Input, Reader};
-use tabiya_search::{Search, Searcher};
+use tabiya_search::Searcher;
 use tabiya_train::experience::{SelfPlay, chart};
 use tabiya_train::replace_file;
 
@@ -52,20 +53,17 @@ impl Args {
         // Or the first drawn game would be played again for ever.
         settings.backup = Some(self.rates.backup(true));
         let mut learner = Learner::new(experience::open(&self.table)?, settings);
-        let mut searcher: Box<dyn Search> = match self.evaluator.model()? {
-            Model::Nnue(network) => {
-                Box::new(Searcher::new(Nnue::new(network)).with_guide(learner.guide()))
-            }
-            Model::Hce(weights) => {
-                Box::new(Searcher::new(Hce::new(weights)).with_guide(learner.guide()))
-            }
-            Model::Logistic(model) => Box::new(Searcher::new(model).with_guide(learner.guide())),
+        let evaluator = match self.evaluator.model()? {
+            Model::Nnue(network) => Either::First(Nnue::new(network)),
+            Model::Hce(weights) => Either::Second(Either::First(Hce::new(weights))),
+            Model::Logistic(model) => Either::Second(Either::Second(model)),
         };
+        let mut searcher = Searcher::new(evaluator).with_guide(learner.guide());
 
         let bar = progress_bar(u64::from(self.games) * openings.len() as u64, "games")?;
         for round in 1..=self.games {
             for opening in &mut openings {
-                opening.play(&mut *searcher, &mut learner)?;
+                opening.play(&mut searcher, &mut learner)?;
                 bar.inc(1);
             }
             // A bad path shows at once, and an interrupted run still leaves a picture.
@@ -105,12 +103,19 @@ impl Args {
             let mut moves = record.line.moves().take(self.plies.unwrap_or(usize::MAX));
             moves.try_for_each(|mv| game.play(mv)).map(|()| game)
         };
-        let games: anyhow::Result<Vec<Game>> = if input.format() == Format::Epd {
-            EpdReader::from(input).take(count).map(|epd| Ok(epd?.position.into())).collect()
-        } else {
-            Reader::from(input).take(count).map(|record| Ok(replay(record?)?)).collect()
-        };
-        let games = games?;
+        let mut all: Box<dyn Iterator<Item = anyhow::Result<Game>>> =
+            if input.format() == Format::Epd {
+                Box::new(EpdReader::from(input).map(|epd| Ok(epd?.position.into())))
+            } else {
+                Box::new(Reader::from(input).map(|record| Ok(replay(record?)?)))
+            };
+        let games = all.by_ref().take(count).collect::<anyhow::Result<Vec<_>>>()?;
+        if all.next().is_some() {
+            let _ = writeln!(
+                io::stderr(),
+                "note: the openings after the first {count} are left out; see --opening-count"
+            );
+        }
         ensure!(!games.is_empty(), "there are no openings");
         for (number, game) in (1..).zip(&games) {
             if let Some(ending) = game.ending() {

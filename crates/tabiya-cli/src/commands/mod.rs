@@ -2,6 +2,7 @@
 
 mod analyse;
 mod book;
+mod completions;
 mod data;
 mod datagen;
 mod eval;
@@ -49,6 +50,8 @@ pub(crate) enum Command {
     Data(data::Args),
     /// Train an evaluation on shards
     Train(train::Args),
+    /// Print the script that makes a shell complete these commands
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -68,6 +71,7 @@ impl Command {
             Self::Label(args) => label::run(args),
             Self::Data(args) => data::run(args),
             Self::Train(args) => train::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use tabiya_hce::Weights;
 use tabiya_hce::tune::Intake;
 use tabiya_logistic::Logistic;
-use tabiya_train::nnue::{self, Checkpoint, Epoch, Session, Settings, Trainer};
+use tabiya_train::nnue::{self, Epoch, Session, Settings, Start, Trainer};
 use tabiya_train::shard::ShardSet;
 use tabiya_train::{hce, logistic, replace_file};
 
@@ -43,8 +43,8 @@ struct NnueArgs {
     /// The folder for network.nnue, loss.svg and checkpoint.bin
     #[arg(short, long, value_name = "FOLDER")]
     out: PathBuf,
-    /// Begin from the weights of an earlier run's checkpoint
-    #[arg(long, value_name = "CHECKPOINT")]
+    /// Begin from the weights of an earlier checkpoint or network, which may be narrower
+    #[arg(long, value_name = "FILE")]
     start_from: Option<PathBuf>,
     /// Hidden neurons a side, a multiple of 32 [default: that of --start-from, or 64]
     #[arg(long, value_name = "N")]
@@ -64,9 +64,9 @@ struct NnueArgs {
     /// How strongly weights are pulled towards zero
     #[arg(long, value_name = "X", default_value_t = Settings::default().weight_decay)]
     weight_decay: f32,
-    /// The centipawns that make one logit
-    #[arg(long, value_name = "CP", default_value_t = Settings::default().scale)]
-    scale: f32,
+    /// The centipawns that make one logit [default: that of --start-from, or 170]
+    #[arg(long, value_name = "CP")]
+    scale: Option<f32>,
     /// The result head's weight in the loss; the score head's is 1
     #[arg(long, value_name = "X", default_value_t = Settings::default().result_weight)]
     result_weight: f32,
@@ -174,19 +174,16 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn train_nnue(args: &NnueArgs) -> anyhow::Result<()> {
     let mut session = Session::new(&args.out);
     session.threads = args.threads.count();
-    if let Some(path) = &args.start_from {
-        session.start_from =
-            Some(Checkpoint::load(path).with_context(|| path.display().to_string())?);
-    }
+    session.start_from = args.start_from.as_ref().map(Start::load).transpose()?;
+    let start = session.start_from.as_ref();
     let mut settings = Settings::default();
-    let earlier_width = session.start_from.as_ref().map(|earlier| earlier.settings().width);
-    settings.width = args.width.or(earlier_width).unwrap_or(settings.width);
+    settings.width = args.width.or(start.map(Start::width)).unwrap_or(settings.width);
     settings.epochs = args.epochs;
     settings.batch = args.batch;
     settings.rate = args.rate;
     settings.final_rate = args.final_rate.unwrap_or(args.rate / 100.0);
     settings.weight_decay = args.weight_decay;
-    settings.scale = args.scale;
+    settings.scale = args.scale.or(start.map(Start::scale)).unwrap_or(settings.scale);
     settings.result_weight = args.result_weight;
     settings.result_share = args.result_share;
     settings.factorise = !args.no_factoriser;

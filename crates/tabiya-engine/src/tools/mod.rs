@@ -14,31 +14,34 @@ use crate::{CommandSpec, Refusal};
 
 type Tool = (CommandSpec, fn(&mut Player, &str) -> Result<(), Refusal>);
 
-const fn spec(name: &'static str, arguments: &'static str, summary: &'static str) -> CommandSpec {
-    CommandSpec { name, arguments, summary }
-}
-
 const TOOLS: &[Tool] = &[
-    (spec("d", "", "draw the board"), draw),
-    (spec("db", "", "the same"), draw),
-    (spec("moves", "", "list the legal moves"), moves),
-    (spec("eval", "", "explain the static evaluation"), eval),
+    (CommandSpec::new("d", "", "draw the board"), draw),
+    (CommandSpec::new("db", "", "the same"), draw),
+    (CommandSpec::new("moves", "", "list the legal moves"), moves),
+    (CommandSpec::new("eval", "", "explain the static evaluation"), eval),
     #[cfg(feature = "book")]
-    (spec("bk", "", "list the book's moves"), |player, _| {
+    (CommandSpec::new("bk", "", "list the book's moves"), |player, _| {
         player.parts.book.list(player.game()?.position(), &mut player.console);
         Ok(())
     }),
-    (spec("perft", "DEPTH", "count move paths; also go perft DEPTH"), |player, text| {
-        perft(player, number("perft", text)?)
-    }),
-    (spec("bench", "[DEPTH]", "search fixed positions, and print nodes and speed"), bench::start),
-    (spec("genfens", "N seed S book FILE|None [plies P]", "print random openings"), genfens::start),
+    (
+        CommandSpec::new("perft", "DEPTH", "count move paths; also go perft DEPTH"),
+        |player, text| perft(player, number("perft", text)?),
+    ),
+    (
+        CommandSpec::new("bench", "[DEPTH]", "search fixed positions, and print nodes and speed"),
+        bench::start,
+    ),
+    (
+        CommandSpec::new("genfens", "N seed S book FILE|None [plies P]", "print random openings"),
+        genfens::start,
+    ),
     #[cfg(feature = "tune")]
-    (spec("spsa", "", "list the search's parameters for OpenBench"), |player, _| {
+    (CommandSpec::new("spsa", "", "list the search's parameters for OpenBench"), |player, _| {
         crate::parts::tuning::list(&mut player.console);
         Ok(())
     }),
-    (spec("help", "", "print this"), help),
+    (CommandSpec::new("help", "", "print this"), help),
 ];
 
 /// Far beyond what can be counted, but within any stack.

@@ -104,7 +104,7 @@ impl Extension for Modest {
     }
 
     fn commands(&self) -> &'static [CommandSpec] {
-        &[CommandSpec { name: "greet", arguments: "NAME", summary: "say hello" }]
+        const { &[CommandSpec::new("greet", "NAME", "say hello")] }
     }
 
     fn run_command(

@@ -65,7 +65,9 @@ impl Learner {
     /// Backs up the game, and does the work that had to wait for its end. Without a `result`, the
     /// last score tells whether it was decisive.
     pub fn end_game(&mut self, result: Option<GameResult>) {
-        let Progress { steps, journal, .. } = mem::take(&mut self.progress);
+        let Progress { steps, is_followed, journal } = mem::take(&mut self.progress);
+        // A result that came after another move says nothing about the last one that was found.
+        let result = result.filter(|_| is_followed);
         if let Some(backup) = self.settings.backup.filter(|_| self.writes()) {
             let is_game = steps.len() > 1;
             match self.back_up(journal, Account { backup, steps, outcome: None }, result) {

@@ -20,8 +20,11 @@ use crate::{Backup, Entry, Error, ExperienceGuide, Record, Store};
 
 /// An engine cannot wait long for a lock. What it could not write goes out with its next result.
 const PATIENCE: Duration = Duration::from_secs(1);
-/// The positions along an analysed line are stored for as long as this depth is left.
+/// The positions along an analysed line are stored for as long as this depth is left, and all
+/// along a proof.
 const MIN_LINE_DEPTH: u32 = 4;
+/// An analysis that has run this long is worth storing before it ends.
+const LONG_ANALYSIS: Duration = Duration::from_secs(1);
 
 /// What a [`Learner`] does. The default stores searches and is steered by them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,6 +145,37 @@ impl Learner {
         findings: &[Finding<'_>],
         elapsed: Duration,
     ) {
+        self.store_findings(game, plan, findings, elapsed, plan.occasion.keeps_lines());
+        // Compacting a large file would lose the game on time, and its end will do as well.
+        let is_urgent = self.settings.max_bytes.is_some_and(|cap| self.store.bytes() / 2 > cap);
+        if self.writes() && (!matches!(plan.occasion, Occasion::Clock { .. }) || is_urgent) {
+            self.tidy(false);
+        }
+    }
+
+    /// Stores the moves that a long analysis has found so far, in case it is killed. Call it after
+    /// each depth. It does nothing for other searches.
+    pub fn record_progress(
+        &mut self,
+        game: &Game,
+        plan: &Plan,
+        findings: &[Finding<'_>],
+        elapsed: Duration,
+    ) {
+        if plan.occasion.keeps_lines() && elapsed >= LONG_ANALYSIS {
+            // The positions along the lines would cut the running search short.
+            self.store_findings(game, plan, findings, elapsed, false);
+        }
+    }
+
+    fn store_findings(
+        &mut self,
+        game: &Game,
+        plan: &Plan,
+        findings: &[Finding<'_>],
+        elapsed: Duration,
+        with_lines: bool,
+    ) {
         let Some(best) = findings.first().filter(|_| self.writes() && !depends_on_history(game))
         else {
             return;
@@ -163,15 +197,19 @@ impl Learner {
                 let Some(&mv) = finding.line.first().filter(|&&mv| position.is_legal(mv)) else {
                     continue;
                 };
-                let is_best = rank == 0 && !plan.is_restricted;
+                // A search of some moves makes none the best, but can confirm the one that was.
+                let confirms = |old: Entry| old.is_best && finding.score.raw() >= old.floor();
+                let is_best = rank == 0
+                    && (!plan.is_restricted
+                        || edit.table().entry(position, mv).is_some_and(confirms));
                 let entry = Entry {
                     is_best,
                     effort: elapsed.into(),
                     ..Entry::new(mv, finding.score, finding.depth)
                 };
-                stored =
-                    stored.or(store_search(edit, position, entry, plan.view == Some(View::Games)));
-                if plan.keeps_lines {
+                let was_steered = plan.view == Some(View::Games) && !plan.is_restricted;
+                stored = stored.or(store_search(edit, position, entry, was_steered));
+                if with_lines {
                     store_line(edit, *position, finding);
                 }
             }
@@ -180,7 +218,6 @@ impl Learner {
         if let Some(entry) = stored.flatten() {
             self.news.push(News::Stored { position: Box::new(*position), entry });
         }
-        self.tidy(false);
     }
 
     fn writes(&self) -> bool {
@@ -232,7 +269,11 @@ fn store_search(
 /// Stores the positions along a line, so that all of it can be shown after a restart.
 fn store_line(edit: &mut Edit<'_>, mut position: Position, finding: &Finding<'_>) {
     let mut score = finding.score;
-    for (moves, depth) in finding.line.windows(2).zip((MIN_LINE_DEPTH..finding.depth).rev()) {
+    for (moves, plies) in finding.line.windows(2).zip(1..) {
+        let depth = finding.depth.saturating_sub(plies).max(1);
+        if depth < MIN_LINE_DEPTH && !score.is_decisive() {
+            return;
+        }
         let Ok(next) = position.play(moves[0]) else { return };
         // A proven result is now one ply nearer.
         let nearer = score.raw() + if score.is_decisive() { score.raw().signum() } else { 0 };

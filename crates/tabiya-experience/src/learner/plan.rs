@@ -11,7 +11,7 @@ use crate::choice::{View, depends_on_history};
 
 /// With so few pieces, endgame tables may know better than memory.
 const TABLE_PIECES: u32 = 7;
-/// The book plays no move of a lower value, in centipawns.
+/// The book plays no move of a lower value or score, in centipawns.
 const BOOK_FLOOR: i32 = -100;
 
 /// Why a position is searched.
@@ -38,6 +38,11 @@ pub enum Occasion {
 }
 
 impl Occasion {
+    /// Whether the result is analysis, whose lines are worth their room.
+    pub(super) fn keeps_lines(self) -> bool {
+        matches!(self, Self::Mate | Self::Analysis | Self::ToDepth)
+    }
+
     pub(super) fn view(self) -> Option<View> {
         match self {
             Self::Mate => None,
@@ -82,8 +87,7 @@ pub struct Plan {
     /// How the search is guided, unless it is not.
     pub(super) view: Option<View>,
     pub(super) is_restricted: bool,
-    /// Whether the result is analysis, whose lines are worth their room.
-    pub(super) keeps_lines: bool,
+    pub(super) occasion: Occasion,
     pub(super) favourite: Option<Entry>,
     /// From the favourite's move on.
     line: Vec<Move>,
@@ -125,10 +129,7 @@ impl Learner {
             action: Action::Search,
             view,
             is_restricted,
-            keeps_lines: matches!(
-                occasion,
-                Occasion::Mate | Occasion::Analysis | Occasion::ToDepth
-            ),
+            occasion,
             favourite: None,
             line: Vec::new(),
             may_overrule: false,
@@ -161,7 +162,7 @@ impl Learner {
         let is_in_book = self.settings.book.is_some_and(|book| {
             entry.depth >= book.min_depth
                 && position.fullmove_number() <= book.max_moves
-                && entry.value.raw() >= BOOK_FLOOR
+                && entry.value.min(entry.score).raw() >= BOOK_FLOOR
         });
         match occasion {
             Occasion::Fixed | Occasion::Clock { .. } if is_in_book => Action::Play(entry.mv),

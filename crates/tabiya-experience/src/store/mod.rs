@@ -203,6 +203,7 @@ impl Store {
                     break;
                 }
             }
+            let result = result.filter(|_| follows);
             if let Some(backup) = backup.filter(|backup| backup.applies(&steps, result)) {
                 for record in backup.run(edit.table(), &steps, result) {
                     edit.put(record);

@@ -23,7 +23,7 @@ pub(super) struct Cursor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Damage {
-    /// How many bytes belong to no record. A record has 26.
+    /// How many bytes belong to no record, or are known to be cut off. A record has 26.
     pub bytes: u64,
     /// Where the first of them is.
     pub offset: u64,
@@ -56,11 +56,13 @@ impl Store {
             Beginning::Damaged(header) => (header, 0),
             Beginning::Empty => {
                 self.forget();
+                Damage::add(&mut self.damage, 0, length);
                 return Ok(());
             }
         };
         // The header may have been written since the file was measured.
         let length = length.max(HEADER_BYTES as u64);
+        let mut missing = 0;
         let offset = match self.cursor.as_ref().map(|cursor| (cursor.id, cursor.offset)) {
             Some((id, offset)) if id == header.id && offset <= length => offset,
             Some((id, _)) if id == header.parent && header.inherited_end <= length => {
@@ -71,11 +73,14 @@ impl Store {
             _ => {
                 self.forget();
                 self.shared.table_mut().reserve(format::records_in(length))?;
+                missing = header.inherited_end.saturating_sub(length);
                 first_frame
             }
         };
         self.cursor = Some(Cursor { file, id: header.id, offset, rest: 0 });
-        Ok(self.read_on()?)
+        self.read_on()?;
+        Damage::add(&mut self.damage, length, missing);
+        Ok(())
     }
 
     /// The file and its length, unless there is none.

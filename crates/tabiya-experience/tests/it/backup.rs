@@ -86,6 +86,16 @@ fn a_move_that_was_not_played_is_not_blamed() {
 }
 
 #[test]
+fn a_result_does_not_reach_a_last_move_that_was_not_played() {
+    let (_folder, path) = place();
+    let mut learner = learner(&path);
+    search(&mut learner, &game(""), "d4", Score::cp(20), 10);
+    play(&mut learner, "f3 e5 g4 Qh4#");
+    learner.end_game(Some(GameResult::BlackWins));
+    assert_eq!(values(&path), [20]);
+}
+
+#[test]
 fn an_abandoned_game_is_backed_up_once_and_a_live_one_never() {
     let (_folder, path) = place();
     let (mut first, mut second) = (learner(&path), learner(&path));

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use tabiya_eval::Score;
-use tabiya_experience::{ErrorKind, Retention, Store};
+use tabiya_experience::{ErrorKind, Finding, Occasion, Retention, Store};
 
 use crate::{
-    FRAME, HEADER, config, game, journals, learner, news, place, play, record, records, saved,
+    FRAME, HEADER, config, game, journals, learner, mv, news, place, play, record, records, saved,
     search,
 };
 
@@ -30,8 +31,11 @@ fn other_files_are_refused_by_name_and_left_alone() {
     let (folder, path) = place();
     let theirs = [&[7; 8][..], &[9, 0, 0, 0], &[0; 4], &[1, 2], &[0; 6]].concat();
     let newer = [&b"TabiyaXP\x02\0\0\0"[..], &[1; 60]].concat();
+    Store::open(&path).unwrap().merge(&records(0..3)).unwrap();
+    let archive = [&[0; 512][..], &fs::read(&path).unwrap()].concat();
     for (bytes, cause) in [
         (&b"1. e4 e5 *"[..], "not a Tabiya experience file"),
+        (&archive, "not a Tabiya experience file"),
         (&theirs, "tabiya experience import"),
         (&newer, "version 2"),
     ] {
@@ -51,11 +55,38 @@ fn a_file_cut_anywhere_keeps_its_whole_records_and_takes_more() {
     for length in 0..bytes.len() {
         fs::write(&path, &bytes[..length]).unwrap();
         let (mut store, body) = (Store::open(&path).unwrap(), length.saturating_sub(HEADER));
-        assert_eq!(store.damage().map_or(0, |damage| damage.bytes as usize), body % FRAME);
+        let torn = if length < HEADER { length } else { body % FRAME };
+        assert_eq!(store.damage().map_or(0, |damage| damage.bytes as usize), torn);
         store.merge(&records(9..10)).unwrap();
         assert_eq!(saved(&path), [records(0..(body / FRAME) as u64), records(9..10)].concat());
         assert_eq!(Store::open(&path).unwrap().damage(), None);
     }
+}
+
+#[test]
+fn a_compacted_file_that_is_cut_between_records_says_so() {
+    let (_folder, path) = place();
+    let mut store = Store::open(&path).unwrap();
+    store.merge(&records(0..5)).unwrap();
+    store.compact(Retention::default()).unwrap();
+    fs::write(&path, &fs::read(&path).unwrap()[..HEADER + 2 * FRAME]).unwrap();
+    let damage = Store::open(&path).unwrap().damage().unwrap();
+    assert_eq!([damage.offset, damage.bytes], [HEADER + 2 * FRAME, 3 * FRAME].map(|n| n as u64));
+}
+
+#[test]
+fn on_a_clock_the_cap_waits_for_the_end_of_the_game() {
+    let (_folder, path) = place();
+    Store::open(&path).unwrap().merge(&records(0..200)).unwrap();
+    let (mut learner, start) = (learner(&path), game(""));
+    learner.settings.max_bytes = Some(4000);
+    let second = Duration::from_secs(1);
+    let clock = Occasion::Clock { remaining: second, increment: second, moves_to_go: None };
+    let plan = learner.plan(&start, clock, &[]);
+    learner.record(&start, &plan, &[Finding::new(&[mv(&start, "e4")], Score::ZERO, 9)], second);
+    assert_eq!(saved(&path).len(), 201);
+    learner.end_game(None);
+    assert!(fs::metadata(&path).unwrap().len() <= 3000);
 }
 
 #[test]
@@ -118,6 +149,8 @@ proptest! {
     ) {
         // With these bytes gone or changed, a file may claim to be of a newer version.
         prop_assume!(!(8..12).contains(&at));
+        // What comes before a whole table makes it a part of another file.
+        prop_assume!(at + removed > 0);
         let (_folder, path) = place();
         let all = records(0..22);
         Store::open(&path).unwrap().merge(&all).unwrap();

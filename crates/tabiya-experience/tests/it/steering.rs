@@ -141,3 +141,71 @@ fn nothing_is_stored_or_trusted_where_the_history_matters() {
     search(&mut learner, &about_to_repeat, "Ng8", Score::cp(300), 12);
     assert_eq!(action(&mut learner, &about_to_repeat, clock(60)), Action::Search);
 }
+
+#[test]
+fn a_proof_outranks_any_estimate_and_a_longer_proof() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    search(&mut learner, &start, "d4", Score::cp(350), 40);
+    search(&mut learner, &start, "e4", Score::cp(300), 30);
+    search(&mut learner, &game("e4"), "f6", Score::cp(-300), 29);
+
+    let (plan, line) = (learner.plan(&start, Occasion::Mate, &[]), game("e4 f6 d4 g5 Qh5#"));
+    learner.record(
+        &start,
+        &plan,
+        &[Finding::new(line.moves(), Score::mate_in(5), 3)],
+        Duration::ZERO,
+    );
+    search(&mut learner, &start, "e4", Score::mate_in(9), 31);
+    let plan = learner.plan(&start, Occasion::Analysis, &[]);
+    assert_eq!(plan.memory(), Some(Finding::new(line.moves(), Score::mate_in(5), 31)));
+    assert_eq!(learner.store().table().moves(game("e4").position())[0].score, Score::mated_in(4));
+}
+
+#[test]
+fn a_deeper_search_that_refutes_a_move_ends_the_favour_that_games_won_it() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    play(&mut learner, "e4:40 e5 Nf3:900");
+    learner.end_game(None);
+    search(&mut learner, &start, "e4", Score::cp(-500), 20);
+    assert_eq!(saved(&path)[0].entry.value, Score::cp(-500));
+    learner.settings.book = Some(Book::default());
+    assert_eq!(action(&mut learner, &start, Occasion::Fixed), Action::Search);
+}
+
+#[test]
+fn a_search_of_the_best_move_alone_confirms_or_demotes_it() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    let only = [mv(&start, "e4")];
+    search(&mut learner, &start, "e4", Score::cp(40), 8);
+    for (score, depth, is_best) in [(30, 9, true), (-200, 10, false)] {
+        let plan = learner.plan(&start, Occasion::Analysis, &only);
+        learner.record(
+            &start,
+            &plan,
+            &[Finding::new(&only, Score::cp(score), depth)],
+            Duration::ZERO,
+        );
+        assert_eq!(saved(&path)[0].entry.is_best, is_best);
+    }
+}
+
+#[test]
+fn a_long_analysis_is_stored_as_it_goes() {
+    let (_folder, path) = place();
+    let (mut learner, start, line) = (learner(&path), game(""), game("e4 e5 Nf3"));
+    let found = [Finding::new(line.moves(), Score::cp(30), 20)];
+    for (occasion, millis, is_stored) in [
+        (clock(60), 5000, false),
+        (Occasion::Analysis, 10, false),
+        (Occasion::Analysis, 5000, true),
+    ] {
+        let plan = learner.plan(&start, occasion, &[]);
+        learner.record_progress(&start, &plan, &found, Duration::from_millis(millis));
+        assert_eq!(path.exists(), is_stored);
+    }
+    assert_eq!(saved(&path).len(), 1);
+}

@@ -107,3 +107,13 @@ fn a_refused_file_is_named() {
         assert!(error.to_string().contains("weights.txt"), "{error}");
     }
 }
+
+#[test]
+fn version_1_still_opens() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/weights-v1.txt");
+    let rook_file = Weights::indices("rook_file").unwrap().start;
+    assert_eq!(
+        Weights::load(path).unwrap().get(rook_file),
+        Some(Weight { middlegame: 15, endgame: 5 })
+    );
+}

@@ -59,13 +59,16 @@ pub(crate) trait Kernel: Cpu {
 macro_rules! with_kernel {
     ($isa:expr, |$kernel:ident| $body:expr) => {
         match $isa {
-            tabiya_board::cpu::Isa::Baseline($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             tabiya_board::cpu::Isa::Avx2($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             tabiya_board::cpu::Isa::Avx512($kernel) => $body,
             #[cfg(target_arch = "aarch64")]
             tabiya_board::cpu::Isa::Neon($kernel) => $body,
+            _ => {
+                let $kernel = tabiya_board::cpu::Baseline;
+                $body
+            }
         }
     };
 }

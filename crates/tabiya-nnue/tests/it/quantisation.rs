@@ -33,6 +33,12 @@ proptest! {
     }
 
     #[test]
+    fn a_network_survives_floating_point(seed: u64) {
+        let network = Network::quantise(&random_float(64, seed)).unwrap();
+        prop_assert_eq!(&Network::quantise(&network.to_float().unwrap()).unwrap(), &network);
+    }
+
+    #[test]
     fn colours_are_symmetric(seed: u64) {
         let mut nnue = Nnue::new(Arc::new(random_network(64, seed)));
         for position in random_game(seed) {
@@ -42,9 +48,10 @@ proptest! {
 
     #[test]
     fn recalibrating_equals_quantising_again(result_share in 0.0..=1.0_f32, seed: u64) {
-        let float = random_float(32, seed);
+        let mut float = random_float(32, seed);
         let changed = Network::quantise(&float).unwrap().with_result_share(result_share).unwrap();
-        let again = Network::quantise(&FloatNetwork { result_share, ..float }).unwrap();
+        float.result_share = result_share;
+        let again = Network::quantise(&float).unwrap();
         prop_assert_eq!(&changed, &again);
 
         let mut whole = Nnue::new(Arc::new(again));
@@ -86,7 +93,8 @@ fn the_most_extreme_network_scores_the_largest_ordinary_score() {
 
 #[test]
 fn a_network_of_zeros_scores_its_bias() {
-    let float = FloatNetwork { output_biases: [0.5, 1.0], ..FloatNetwork::zeroed(32) };
+    let mut float = FloatNetwork::zeroed(32);
+    float.output_biases = [0.5, 1.0];
     let mut nnue = Nnue::new(Arc::new(Network::quantise(&float).unwrap()));
     assert_eq!(nnue.evaluate(&Position::start()), Score::cp(300));
 }

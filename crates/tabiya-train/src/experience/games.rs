@@ -7,6 +7,8 @@ use tabiya_pgn::{Advantage, Nag, Notes};
 
 /// An annotator's score that falls by more centipawns than this marks a move that was not the best.
 const SLIP: i32 = 30;
+/// The same for a score with a depth, which may be that of the engine that chose the move.
+const ENGINE_SLIP: i32 = 100;
 const FAULTS: [Nag; 3] = [Nag::MISTAKE, Nag::BLUNDER, Nag::DUBIOUS];
 
 /// The main line up to any null move, with an entry for each move that has a score, as
@@ -14,7 +16,7 @@ const FAULTS: [Nag; 3] = [Nag::MISTAKE, Nag::BLUNDER, Nag::DUBIOUS];
 ///
 /// It reads `[%eval 0.25,18]`, the `+0.25/18` of cutechess and fastchess, and TCEC's `d=18, wv=0.25`.
 /// A score without a depth is an annotator's, and gets `default_depth`. A move that is marked as
-/// a fault, or whose annotator's score falls, is kept only as an alternative.
+/// a fault, or whose `[%eval]` falls, is kept only as an alternative.
 pub fn scored_moves(line: &tabiya_pgn::Line, default_depth: u32) -> (Game, Vec<Option<Entry>>) {
     let (mut game, mut entries) = (Game::from(*line.start()), Vec::new());
     let mut before: Option<Score> = None;
@@ -22,10 +24,14 @@ pub fn scored_moves(line: &tabiya_pgn::Line, default_depth: u32) -> (Game, Vec<O
         let mover = game.position().side_to_move();
         let Some(mv) = ply.mv().filter(|&mv| game.play(mv).is_ok()) else { break };
         let notes = ply.notes();
+        let mates = game.position().is_checkmate();
         let verdict =
-            command(notes, mover).or_else(|| tcec(notes, mover)).or_else(|| cutechess(notes));
+            (command(notes, mover).or_else(|| tcec(notes, mover)).or_else(|| cutechess(notes)))
+                .map(|(score, depth)| (if mates { Score::mate_in(1) } else { score }, depth));
         entries.push(verdict.filter(|&(_, depth)| depth != Some(0)).map(|(score, depth)| {
-            let slips = depth.is_none() && before.is_some_and(|s| score.raw() < s.raw() - SLIP);
+            let slip = if depth.is_some() { ENGINE_SLIP } else { SLIP };
+            let slips =
+                notes.eval.is_some() && before.is_some_and(|s| score.raw() < s.raw() - slip);
             let mut entry = Entry::new(mv, score, depth.unwrap_or(default_depth));
             entry.is_best = !slips && !notes.nags.iter().any(|nag| FAULTS.contains(nag));
             entry

@@ -15,6 +15,7 @@ use crate::{Player, SettingError, player};
 
 /// How long each position is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Effort {
     /// To this many plies.
     Depth(u32),
@@ -42,6 +43,7 @@ impl Display for Effort {
 
 /// The source of the scores.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Teacher {
     /// Our own search.
     Own(Player),

@@ -21,6 +21,7 @@ mod pass;
 mod plot;
 mod pool;
 mod settings;
+mod start;
 #[cfg(test)]
 mod tests;
 mod trainer;
@@ -33,6 +34,7 @@ use serde::{Deserialize, Serialize};
 
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use settings::Settings;
+pub use start::{Start, StartError};
 pub use trainer::{Session, Trainer};
 
 use crate::SettingError;

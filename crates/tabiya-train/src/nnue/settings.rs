@@ -3,13 +3,16 @@
 use std::f64::consts::PI;
 
 use serde::{Deserialize, Serialize};
-use tabiya_nnue::{MAX_WIDTH, SCALE, WIDTH_STEP};
+use tabiya_nnue::{MAX_WIDTH, WIDTH_STEP};
 
 use crate::SettingError;
 use crate::setting::check;
 
 /// The share of all steps over which the rate first rises, while Adam's estimates settle.
 const WARM_UP: f64 = 0.01;
+
+/// The centipawns in a logit of the hand-crafted evaluation, whose search margins a network shares.
+const SHARED_SCALE: f32 = 170.0;
 
 /// The settings of a training run. With the data and the thread count, they decide its result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +56,7 @@ impl Default for Settings {
             rate: 0.002,
             final_rate: 0.00002,
             weight_decay: 0.2,
-            scale: SCALE,
+            scale: SHARED_SCALE,
             result_weight: 0.1,
             result_share: 0.15,
             factorise: true,

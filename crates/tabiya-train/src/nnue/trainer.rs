@@ -15,7 +15,7 @@ use super::pass::{Errors, Objective, Pass};
 use super::pool::Pool;
 use super::weights::Weights;
 use super::{
-    CHECKPOINT, Checkpoint, CheckpointError, Epoch, LOSS_CURVE, Loss, NETWORK, Settings,
+    CHECKPOINT, Checkpoint, CheckpointError, Epoch, LOSS_CURVE, Loss, NETWORK, Settings, Start,
     TrainError, plot,
 };
 use crate::sample::Sample;
@@ -35,7 +35,7 @@ pub struct Session {
     /// The instructions to use. All give the same result.
     pub isa: Isa,
     /// Weights for a new run to begin from, in place of random ones.
-    pub start_from: Option<Checkpoint>,
+    pub start_from: Option<Start>,
 }
 
 impl Session {
@@ -232,16 +232,17 @@ fn fingerprints(shards: &ShardSet) -> Vec<u64> {
 fn first_state(
     settings: &Settings,
     shards: &ShardSet,
-    start_from: Option<Checkpoint>,
+    start_from: Option<Start>,
 ) -> Result<Checkpoint, TrainError> {
+    let fresh = Weights::random(settings.width, &mut random::stream(&[settings.seed, 0]));
     let parameters = match start_from {
-        Some(earlier) if earlier.settings.width == settings.width => earlier.optimiser.parameters,
-        Some(earlier) => {
-            let expected = format!("{}, as in the weights to start from", earlier.settings.width);
+        Some(start) if start.width() <= settings.width => fresh.continuing(&start.parameters),
+        Some(start) => {
+            let expected = format!("at least {}, as in the weights to start from", start.width());
             let value = settings.width.to_string();
             return Err(crate::SettingError { name: "width", value, expected }.into());
         }
-        None => Weights::random(settings.width, &mut random::stream(&[settings.seed, 0])),
+        None => fresh,
     };
     Ok(Checkpoint {
         settings: settings.clone(),

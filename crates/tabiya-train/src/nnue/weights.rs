@@ -82,6 +82,30 @@ impl Weights {
         weights
     }
 
+    /// Takes the first neurons from `earlier`, and silences the rest, so that the outputs are its own.
+    pub(super) fn continuing(mut self, earlier: &Self) -> Self {
+        for tile in self.tiles_mut() {
+            OUTPUT.as_flattened().iter().for_each(|&row| tile[row] = Row::default());
+        }
+        self.0[..earlier.0.len()].copy_from_slice(&earlier.0);
+        self
+    }
+
+    /// The inverse of [`Weights::to_float`].
+    pub(super) fn from_float(float: &FloatNetwork) -> Self {
+        let mut weights = Self::zero(float.width);
+        let inputs = float.input_weights.chunks(float.width).enumerate();
+        let halves = float.output_weights.iter().flat_map(|head| head.chunks(float.width));
+        let outputs = OUTPUT.as_flattened().iter().copied().zip(halves);
+        for (row, numbers) in inputs.chain([(BIAS, &float.input_biases[..])]).chain(outputs) {
+            for (tile, &lanes) in weights.tiles_mut().iter_mut().zip(numbers.as_chunks().0) {
+                tile[row] = Row(lanes);
+            }
+        }
+        weights.0[OUTPUT_BIAS].0[..2].copy_from_slice(&float.output_biases);
+        weights
+    }
+
     /// The inverse of [`Weights::numbers`], if there are as many as `width` needs.
     pub(super) fn from_numbers(width: usize, numbers: &[f32]) -> Option<Self> {
         let rows = numbers.as_chunks().0.iter().copied().map(Row);
@@ -114,13 +138,12 @@ impl Weights {
 
     pub(super) fn to_float(&self, result_share: f32) -> FloatNetwork {
         let across = |row: usize| self.tiles().iter().flat_map(move |tile| tile[row].0);
-        FloatNetwork {
-            width: self.width(),
-            input_weights: (0..INPUTS).flat_map(across).collect(),
-            input_biases: across(BIAS).collect(),
-            output_weights: OUTPUT.map(|head| head.into_iter().flat_map(across).collect()),
-            output_biases: self.output_biases(),
-            result_share,
-        }
+        let mut float = FloatNetwork::zeroed(self.width());
+        float.input_weights = (0..INPUTS).flat_map(across).collect();
+        float.input_biases = across(BIAS).collect();
+        float.output_weights = OUTPUT.map(|head| head.into_iter().flat_map(across).collect());
+        float.output_biases = self.output_biases();
+        float.result_share = result_share;
+        float
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tabiya_eval::Evaluator;
 use tabiya_nnue::{Network, Nnue};
 use tabiya_train::nnue::{
-    CHECKPOINT, Checkpoint, CheckpointError, Epoch, LOSS_CURVE, NETWORK, Session, Settings,
+    CHECKPOINT, Checkpoint, CheckpointError, Epoch, LOSS_CURVE, NETWORK, Session, Settings, Start,
     TrainError, Trainer,
 };
 use tabiya_train::shard::{Record, ShardSet};
@@ -63,16 +63,41 @@ fn the_saved_network_learns_material_and_a_later_run_can_start_from_it() {
     assert!(curve.starts_with("<svg") && curve.contains("validation"));
 
     let mut session = Session::new(later.path());
-    session.start_from = Some(Checkpoint::load(&run.path().join(CHECKPOINT)).unwrap());
+    session.start_from = Some(Start::load(run.path().join(CHECKPOINT)).unwrap());
     (settings.epochs, settings.rate) = (1, 0.001);
     let new_data = games(later.path(), 200..220);
-    let again =
-        finish(Trainer::open(&settings, new_data.clone(), session.clone(), &mut |_| {}).unwrap());
+    let again = finish(Trainer::open(&settings, new_data, session, &mut |_| {}).unwrap());
     assert!(again[0].training.score < history[0].training.score / 2.0, "{again:?}");
+}
 
-    (settings.width, session.folder) = (64, later.path().join("wider"));
-    let error = Trainer::open(&settings, new_data, session, &mut |_| {}).unwrap_err();
-    assert_eq!(error.to_string(), "width is 64, but must be 32, as in the weights to start from");
+#[test]
+fn a_run_can_begin_from_a_finished_network_and_widen_it() {
+    let folder = tempdir().unwrap();
+    let shards = games(folder.path(), 0..10);
+    let shipped = Network::embedded();
+    let mut session = Session::new(folder.path().join("run"));
+    session.start_from = Some(Start::try_from(&shipped).unwrap());
+    let open = |width| {
+        let mut settings = small(1);
+        settings.width = width;
+        Trainer::open(&settings, shards.clone(), session.clone(), &mut |_| {})
+    };
+
+    let width = shipped.width();
+    let expected =
+        format!("width is 32, but must be at least {width}, as in the weights to start from");
+    assert_eq!(open(32).unwrap_err().to_string(), expected);
+
+    let mut trainer = open(width + 32).unwrap();
+    let (before, wider) = (shipped.to_float().unwrap(), trainer.checkpoint().float_network());
+    for position in random_game(1).positions() {
+        let [before, wider] = [&before, &wider].map(|network| network.outputs(&position));
+        // Rounding took the largest weights a hair past the limit that the trainer keeps.
+        assert!((0..2).all(|head| (before[head] - wider[head]).abs() < 0.01), "{position}");
+    }
+    trainer.next_epoch(&mut |_| {}).unwrap();
+    let added = &trainer.checkpoint().float_network().output_weights[0][width..width + 32];
+    assert!(added.iter().any(|weight| weight.abs() > 1e-4), "the added neurons learn");
 }
 
 #[test]

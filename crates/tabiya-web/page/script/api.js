@@ -48,9 +48,9 @@ export const evaluate = (game, plies, signal) =>
 /** @type {(game: T.GameRecord, signal: AbortSignal) => Promise<T.Ply>} */
 export const hint = (game, signal) => call("hint", { game: bare(game) }, signal);
 
-/** @type {(game: T.Game, level: number, signal: AbortSignal) => Promise<T.Reply>} */
-export const reply = (game, level, signal) =>
-  call("reply", { game: bare(game), level, seed: game.seed }, signal);
+/** @type {(state: T.Saved, level: number, signal: AbortSignal) => Promise<T.Reply>} */
+export const reply = ({ game, level: chosen }, level, signal) =>
+  call("reply", { game: bare(game), level, chosen, seed: game.seed }, signal);
 
 /**
  * Asks what the bandit advises.

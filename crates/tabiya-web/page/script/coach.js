@@ -41,7 +41,7 @@ export class CoachPanel {
       this.#name(state.level);
     }
     if (this.#mode.value !== state.coaching) this.#mode.value = state.coaching;
-    const isOn = state.coaching !== "off";
+    const isOn = state.coaching !== "off" && coaching.explores;
     byId("bandit").hidden = !isOn;
     byId("arms").replaceChildren(...coaching.arms.map(drawArm));
     byId("advice").textContent = advice(state, coaching);
@@ -69,12 +69,12 @@ export class CoachPanel {
 const exchanges = ({ arms }) => arms.reduce((sum, arm) => sum + arm.pulls, 0);
 
 /** @param {Coaching["arms"][number]} arm */
-function drawArm({ name, pulls, fit }) {
+function drawArm({ name, pulls, closeness }) {
   return html(
     "li",
     {},
     html("span", {}, name),
-    set(meter(fit), { role: "img", "aria-label": `fit ${Math.round(100 * fit)}%` }),
+    set(meter(closeness), { role: "img", "aria-label": `fit ${Math.round(100 * closeness)}%` }),
     html("span", { class: "figure" }, `${pulls} ${pulls === 1 ? "move" : "moves"}`),
   );
 }
@@ -85,7 +85,7 @@ function drawArm({ name, pulls, fit }) {
  */
 function advice({ level, coaching: mode }, coaching) {
   const { suggestion } = coaching;
-  if (mode === "off") return "Tabiya plays every move at this level.";
+  if (mode === "off" || !coaching.explores) return "Tabiya plays every move at this level.";
   if (suggestion) {
     const finding = suggestion > level ? "You are outplaying this level" : "This level is a stretch";
     return `${finding}. Level ${suggestion} would give a closer game.`;

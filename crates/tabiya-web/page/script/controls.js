@@ -50,7 +50,7 @@ export class Controls {
   }
 
   render() {
-    const { canUndo, legal, ending, isLatest } = this.#session;
+    const { canUndo, canResume, legal, ending, isLatest } = this.#session;
     [byId("status").textContent, byId("status-detail").textContent] = status(this.#session);
     enable("undo", canUndo);
     for (const id of ["hint", "entry-play"]) enable(id, legal.length > 0);
@@ -62,7 +62,7 @@ export class Controls {
     // The two take each other's place, and a hidden one must not take the focus away with it.
     if (entry.hidden && entry.contains(focused)) resume.focus({ preventScroll: true });
     if (resume.hidden && resume === focused) byId("entry-play").focus({ preventScroll: true });
-    enable("resume", !isLatest);
+    enable("resume", canResume);
     if (legal.length === 0) byId("entry-error").replaceChildren();
   }
 

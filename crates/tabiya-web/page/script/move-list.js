@@ -84,7 +84,7 @@ export class MoveList {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const isTaken = event.target instanceof Element && event.target.closest("input, dialog");
+    const isTaken = event.target instanceof Element && event.target.closest("input, select, dialog");
     if (!step || isTaken || event.defaultPrevented || event.altKey || event.metaKey) return;
     event.preventDefault();
     this.#visit(this.#session.shown + step);

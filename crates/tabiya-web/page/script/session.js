@@ -82,6 +82,11 @@ export class Session {
     return this.game.resigned || this.#lastOwnMove >= 0;
   }
 
+  /** A game that was given up, rather than ended by the rules, can go on from its last position. */
+  get canResume() {
+    return !this.isLatest || Boolean(this.game.result && !this.view.ending);
+  }
+
   get #lastOwnMove() {
     return this.view.plies.findLastIndex((ply) => ply.color === this.game.player);
   }
@@ -141,7 +146,7 @@ export class Session {
     if (game.result && !game.resigned) {
       // A finished game from elsewhere becomes the player's own, on the side that is to move.
       game.tags = todaysTags();
-      game.player = this.view.plies[plies]?.color ?? game.player;
+      game.player = this.view.plies[plies]?.color ?? this.turn;
     }
     game.moves.length = plies;
     for (const notes of [game.comments, game.sources]) {
@@ -202,6 +207,8 @@ export class Session {
     this.hint = undefined;
     if (this.isLatest) this.shown += 1;
     this.game.moves.push(ply.uci);
+    // The players of a loaded game did not make this move.
+    this.game.tags = this.game.tags.filter(([name]) => name !== "White" && name !== "Black");
     this.view = { ...this.view, plies: [...this.view.plies, ply], legal: [] };
   }
 
@@ -218,7 +225,7 @@ export class Session {
       this.#listener.changed();
     } else if (this.turn !== this.game.player) {
       const level = this.state.coaching === "off" ? this.state.level : this.coaching.opponent;
-      const [{ ply, source }] = await Promise.all([api.reply(this.game, level, signal), pause]);
+      const [{ ply, source }] = await Promise.all([api.reply(this.state, level, signal), pause]);
       signal.throwIfAborted();
       this.#append(ply);
       this.game.sources[this.game.moves.length] = source;

@@ -21,14 +21,16 @@ const picker = find("import-file", HTMLInputElement);
  */
 export function connectTransfer(session, { maxRequestBytes }) {
   /** @param {Imported} imported */
-  async function load({ game, turn, abridged }) {
+  async function load({ game, turn, abridged, warnings }) {
     const tags = game.tags.length > 0 ? game.tags : todaysTags();
     // A finished game is for looking through, and one in progress for playing on.
     await session.load(newGame(game.result ? "white" : turn, { ...game, tags }));
     pasted.value = "";
     dialog.close();
     announce(`Loaded. You play ${session.game.player}.`);
-    if (abridged) notify("import", "Loaded without the game's variations, glyphs, scores and clocks.");
+    const notes = warnings.map(reason);
+    if (abridged) notes.push("Loaded without the game's variations, glyphs, scores and clocks.");
+    if (notes.length > 0) notify("import", notes.join(" "));
     else dismiss("import");
   }
 

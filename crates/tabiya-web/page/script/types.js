@@ -87,8 +87,9 @@
  * @typedef {object} Coaching
  * @property {object} bandit
  * @property {number} level
+ * @property {boolean} explores Whether other levels than this one are tried.
  * @property {number} opponent The level that the bandit wants to try next.
- * @property {{ name: string, level: number, pulls: number, fit: number }[]} arms
+ * @property {{ name: string, level: number, pulls: number, closeness: number }[]} arms
  * @property {number | null} suggestion A level.
  */
 
@@ -103,7 +104,7 @@
  * @property {string} pgn
  */
 
-/** @typedef {{ game: GameRecord, turn: Color, abridged: boolean }} Imported */
+/** @typedef {{ game: GameRecord, turn: Color, abridged: boolean, warnings: string[] }} Imported */
 /** @typedef {{ games: (Imported | { error: string })[], more: boolean }} Import */
 
 export {};

@@ -29,8 +29,11 @@ pub(super) fn coach(engine: &Engine, request: Request) -> Answer {
     let mut bandit = request.bandit.unwrap_or_else(|| Bandit::new(request.level));
     bandit.set_level(request.level);
     bandit.set_automatic(request.automatic);
+    // Whoever asks for full strength wants it on every move.
+    let explores = request.automatic || request.level != Level::FULL;
     // After a change of level, the exchange may belong to another arm than the one due.
-    if let Some(exchange) = request.exchange.filter(|it| it.level == bandit.opponent()) {
+    if let Some(exchange) = request.exchange.filter(|it| explores && it.level == bandit.opponent())
+    {
         let [player, opponent] = judge(engine, exchange.game.replay()?)?;
         bandit.record(player, opponent);
     }
@@ -40,13 +43,14 @@ pub(super) fn coach(engine: &Engine, request: Request) -> Answer {
             Arm::Keep => "Keep",
             Arm::Harder => "Harder",
         };
-        json!({ "name": name, "level": report.level, "pulls": report.pulls, "fit": report.fit })
+        json!({ "name": name, "level": report.level, "pulls": report.pulls, "closeness": report.closeness })
     });
     Ok(json!({
         "bandit": bandit,
         "level": bandit.level(),
-        "opponent": bandit.opponent(),
-        "suggestion": bandit.suggestion(),
+        "explores": explores,
+        "opponent": if explores { bandit.opponent() } else { bandit.level() },
+        "suggestion": bandit.suggestion().filter(|_| explores),
         "arms": arms.collect::<Value>(),
     }))
 }

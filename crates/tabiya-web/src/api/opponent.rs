@@ -19,15 +19,20 @@ use crate::refusal::Refusal;
 pub(super) struct Request {
     game: GameText,
     level: Level,
+    /// The player's own choice, if the bandit is trying `level` in its place.
+    chosen: Option<Level>,
     seed: u64,
 }
 
 /// A move, and a word for where it came from.
 type Sourced = (Move, &'static str);
 
-pub(super) fn reply(engine: &Engine, &Request { ref game, level, seed }: &Request) -> Answer {
+pub(super) fn reply(engine: &Engine, request: &Request) -> Answer {
+    let Request { ref game, level, chosen, seed } = *request;
     let game = game.unfinished()?;
     let position = game.position();
+    // A few moves from the level below would spoil the mate that the chosen one promises.
+    let level = chosen.filter(|chosen| chosen.shows_technique(position)).unwrap_or(level);
     // A game has one seed, so taking a move back does not roll the dice again.
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ position.key().0);
     let (mv, kind) = from_book(&engine.models.book, level, position, &mut rng)

@@ -9,7 +9,8 @@ use super::{Answer, view};
 use crate::limits;
 use crate::refusal::Refusal;
 
-type Found = Result<GameRecord, String>;
+/// A game, with what the reader had to say about its text.
+type Found = Result<(GameRecord, Vec<String>), String>;
 
 /// Lists the games or positions of a file. A bad one is listed with its fault.
 pub(super) fn import(file: &[u8]) -> Answer {
@@ -35,12 +36,22 @@ pub(super) fn export(request: &About) -> Answer {
 fn read(file: &[u8]) -> Box<dyn Iterator<Item = Found> + '_> {
     let mut input = Input::new(file);
     if input.format() == Format::Pgn && !resembles_fen(file) {
-        return Box::new(Reader::from(input).map(|game| game.map_err(|error| error.to_string())));
+        let mut games = Reader::from(input);
+        return Box::new(std::iter::from_fn(move || next_game(&mut games)));
     }
     Box::new(EpdReader::from(input).map(|line| match line {
-        Ok(epd) => Ok(untagged(epd.position)),
+        Ok(epd) => Ok((untagged(epd.position), Vec::new())),
         Err(error) => Err(error.to_string()),
     }))
+}
+
+fn next_game(games: &mut Reader<'_>) -> Option<Found> {
+    let mut warnings = Vec::new();
+    let game = games.next_noting(|skipped| warnings.push(skipped.to_string()))?;
+    if games.is_cut_short() {
+        warnings.push("the text ends before the game's result, so moves may be missing".into());
+    }
+    Some(game.map(|game| (game, warnings)).map_err(|error| error.to_string()))
 }
 
 /// A FEN with a rank too few is still better explained as a FEN than as a game.
@@ -57,10 +68,11 @@ fn untagged(position: Position) -> GameRecord {
 }
 
 fn describe(found: Found) -> Result<Value, String> {
-    let record = found?;
+    let (record, warnings) = found?;
     Ok(json!({
         "game": GameText::from_record(&record).map_err(|refusal| refusal.reason)?,
         "turn": view::side(record.line.end().side_to_move()),
+        "warnings": warnings,
         "abridged": record.line.plies().iter().any(has_more_than_a_comment),
     }))
 }

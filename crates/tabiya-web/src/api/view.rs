@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabiya_board::{CastlingMode, Color, Move, MoveKind, Position};
+use tabiya_board::{CastlingMode, Color, Move, MoveKind, Position, SanError};
 use tabiya_eval::Score;
 
 use super::Answer;
@@ -36,10 +36,15 @@ pub(super) fn parse(request: &Typed) -> Answer {
     let text = request.text.trim();
     let mut letters = text.chars();
     let capitalised = letters.next().map(|first| first.to_ascii_uppercase()).into_iter();
-    let retries = [capitalised.chain(letters).collect(), text.to_ascii_uppercase()];
-    let mv = position.parse_san(text).or_else(|error| {
-        retries.iter().find_map(|text| position.parse_san(text).ok()).ok_or(error)
-    });
+    let retries: [String; 2] = [capitalised.chain(letters).collect(), text.to_ascii_uppercase()];
+    let readings = [text, &retries[0], &retries[1]].map(|text| position.parse_san(text));
+    // A reading that is at least a move says best what is wrong.
+    let rank = |reading: &Result<_, _>| match reading {
+        Ok(_) => 0,
+        Err(SanError::Malformed(_)) => 2,
+        Err(_) => 1,
+    };
+    let mv = readings.into_iter().min_by_key(rank).ok_or_else(|| Refusal::invalid("no move"))?;
     Ok(ply(&position, mv.map_err(Refusal::invalid)?))
 }
 

@@ -84,7 +84,10 @@ fn imports_games_and_positions() {
         "start": null, "moves": ["e2e4", "e7e5"], "tags": [["White", "René"]],
         "comments": { "0": "Hi", "1": "good" }, "result": "1-0",
     });
-    assert_eq!(games[0], json!({ "game": expected, "turn": "white", "abridged": true }));
+    assert_eq!(
+        games[0],
+        json!({ "game": expected, "turn": "white", "warnings": [], "abridged": true })
+    );
     assert!(games[1]["error"].as_str().unwrap().starts_with("game 2, line 4"));
 
     let position = &site.post("import", b" 4k3/8/8/8/8/8/8/5K1R b K\n").unwrap()["games"][0];
@@ -139,4 +142,21 @@ fn a_review_finds_the_blunder() {
     assert_eq!(review["positions"][4]["points"], 0.0);
     assert_eq!(review["summary"]["black"]["blunders"], 0);
     assert!(review["pgn"].as_str().unwrap().contains("g4 $4"));
+}
+
+#[test]
+fn an_import_passes_on_the_readers_warnings() {
+    let site = Site::new();
+    let warnings = |text: &str| {
+        site.post("import", text.as_bytes()).unwrap()["games"][0]["warnings"].to_string()
+    };
+    assert_eq!(warnings("1. e4 e5 *"), "[]");
+    assert!(warnings("FEN: 4k3/8/8/8/8/8/P6p/R3K3 w Q - 0 1\n1. a4 *").contains("line 1"));
+    assert!(warnings("[Result \"1-0\"]\n1. e4 e5 2. Nf3").contains("moves may be missing"));
+}
+
+#[test]
+fn a_move_typed_without_its_capital_gets_the_real_objection() {
+    let request = json!({ "game": game("", "d2d4 d7d5 g1f3 g8f6"), "text": "nd2" });
+    assert!(Site::new().ask("parse", &request).unwrap_err().contains("ambiguous"));
 }

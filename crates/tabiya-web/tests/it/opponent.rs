@@ -73,3 +73,22 @@ fn the_bandit_follows_who_wins_the_exchanges() {
         assert_eq!(stale, seen, "an exchange at another level teaches nothing");
     }
 }
+
+#[test]
+fn a_lone_king_meets_the_chosen_level_and_not_the_one_on_trial() {
+    let site = Site::new();
+    for (fen, level) in [("8/8/8/4k3/8/8/8/R3K3 w - - 0 30", 3), (BACK_RANK, 2)] {
+        let request = json!({ "game": game(fen, ""), "level": 2, "chosen": 3, "seed": 0 });
+        assert_eq!(site.ask("reply", &request).unwrap()["source"]["level"], level);
+    }
+}
+
+#[test]
+fn full_strength_is_not_diluted_unless_the_level_is_automatic() {
+    let site = Site::new();
+    let exchange = json!({ "game": game("", "e2e4 e7e5 g1f3 b8c6"), "level": 16 });
+    for (automatic, opponent) in [(false, 16), (true, 15)] {
+        let request = json!({ "level": 16, "automatic": automatic, "exchange": exchange });
+        assert_eq!(site.ask("coach", &request).unwrap()["opponent"], opponent);
+    }
+}

@@ -137,11 +137,27 @@ fn bench_ignores_experience() {
     run_in(&folder, &[SELF, "go depth 8"]);
     let before = fs::read(&file).unwrap();
     let nodes = |output: &str| output.lines().last().unwrap().split(' ').next().unwrap().to_owned();
-    assert_eq!(
-        nodes(&run_in(&folder, &[SELF, "go depth 1", "bench 4"])),
-        nodes(&run(&["bench 4"]))
+    assert_eq!(nodes(&run_in(&folder, &[SELF, "bench 4"])), nodes(&run(&["bench 4"])));
+    assert_eq!(fs::read(&file).unwrap(), before);
+}
+
+#[test]
+fn storing_a_forced_style_draws_one_warning() {
+    let (folder, _) = place();
+    let tal = "setoption name Personality value Tal";
+    let warnings =
+        |commands: &[&str]| run_in(&folder, commands).matches("its own Experience").count();
+    assert_eq!([warnings(&[tal]), warnings(&[SELF]), warnings(&[tal, STANDARD, SELF])], [0, 0, 1]);
+}
+
+#[test]
+fn a_game_that_took_another_way_does_not_blame_the_move_found() {
+    let (folder, file) = place();
+    run_in(
+        &folder,
+        &[SELF, "go depth 4", "position startpos moves f2f3 e7e5 g2g4 d8h4", "go depth 4"],
     );
-    assert!(fs::read(&file).unwrap().starts_with(&before));
+    assert_eq!(first_moves(&file)[0].games, 0);
 }
 
 #[test]

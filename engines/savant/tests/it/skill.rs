@@ -84,13 +84,38 @@ fn a_weak_level_searches_little_shows_one_line_and_varies_by_its_seed() {
 }
 
 #[test]
-fn the_lowest_levels_know_nothing_of_pawn_structure() {
-    let structure = |level: u32| {
+fn the_lowest_levels_know_nothing_of_pawn_structure_or_king_safety() {
+    let knowledge = |level: u32| {
         let level = format!("setoption name Skill Level value {level}");
-        let output = run(&[&level, "position fen 3rk3/5ppp/8/8/8/P6P/P6P/3RK3 w - - 0 1", "eval"]);
-        output.split_once("this counts instead").expect(&output).1.contains("pawn structure")
+        let output = run(&[&level, "position fen 3rk3/3ppp2/8/8/8/P6P/P6P/3RK3 w - - 0 1", "eval"]);
+        let account = output.split_once("this counts instead").expect(&output).1;
+        ["pawn structure", "pawn_structure", "king safety", "king_shield"].map(|term| {
+            let row = account.lines().find(|line| line.trim_start().starts_with(term));
+            let worth = row.and_then(|row| row.split_whitespace().last());
+            worth.is_some_and(|worth| worth.parse::<f64>().expect(account).abs() > 0.0)
+        })
     };
-    assert!(!structure(1) && structure(7));
+    assert_eq!([knowledge(1), knowledge(7)], [[false; 4], [true; 4]]);
+}
+
+#[test]
+fn stockfishs_levels_beyond_ours_mean_the_nearest() {
+    let [weakest, strongest] =
+        [0, 20].map(|level| format!("setoption name Skill Level value {level}"));
+    assert_eq!(last_after(&run(&[&weakest]), "playing at level"), "1");
+    assert_eq!(last_after(&run(&[&weakest, &strongest]), "playing at level"), "16");
+}
+
+#[test]
+fn a_level_plays_alike_whatever_mcts_says() {
+    let level =
+        ["setoption name Skill Level value 6", "setoption name Skill Seed value 1", OUT_OF_BOOK];
+    let [off, single] = ["Off", "Single"].map(|mode| {
+        let mode = format!("setoption name MCTS value {mode}");
+        let output = run(&[&level[..], &[&mode, "go depth 30"]].concat());
+        ["nodes", "bestmove"].map(|key| last_after(&output, key).to_owned())
+    });
+    assert_eq!(off, single);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod alpha_beta;
 mod control;
+mod dispatch;
 mod limits;
 mod memory;
 mod monte_carlo;

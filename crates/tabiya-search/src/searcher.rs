@@ -7,6 +7,7 @@ use tabiya_board::cpu::Isa;
 use tabiya_eval::{Evaluator, Guide, RootAdvice, Score, Unguided};
 
 use crate::alpha_beta::{Assignment, Job, Memory, Progress};
+use crate::dispatch::dispatch;
 use crate::parameters::Parameters;
 use crate::table::Table;
 use crate::{Control, Limits, Line, Outcome, Report, Signals, Stopwatch, TableError};
@@ -105,7 +106,7 @@ impl<E: Evaluator, G: Guide> Searcher<E, G> {
         &self.evaluator
     }
 
-    /// Uses these instructions. The choice changes speed, never a result.
+    /// Uses these instructions. The choice changes speed, never a result. Debug builds ignore it.
     pub fn set_isa(&mut self, isa: Isa) {
         self.isa = isa;
     }
@@ -215,7 +216,7 @@ impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
             Break(outcome) => outcome,
             Continue(advice) => {
                 self.run_threads(game, limits, &advice, control, report, |isa, part| {
-                    isa.dispatch(part)
+                    dispatch(isa, part)
                 })
             }
         }

@@ -11,6 +11,7 @@ use super::correction::{Correction, Likeness};
 use super::history::{Context, History, Placement};
 use super::pruning::Logarithms;
 use super::{Job, Memory, boxed_rows};
+use crate::dispatch::ONLY_BASELINE;
 use crate::parameters::Parameters;
 use crate::table::Table;
 use crate::time::Budget;
@@ -243,7 +244,14 @@ impl<'a, E: Evaluator, G: Guide, C: Cpu> Worker<'a, E, G, C> {
         let (cpu, evaluator) = (self.cpu, &mut *self.evaluator);
         let score = cpu.run(
             #[inline(always)]
-            move || evaluator.evaluate_on(cpu, position),
+            move || {
+                // Left to itself, an evaluator can still choose its SIMD kernel.
+                if ONLY_BASELINE {
+                    evaluator.evaluate(position)
+                } else {
+                    evaluator.evaluate_on(cpu, position)
+                }
+            },
         );
         Score::cp(score.raw()).raw()
     }

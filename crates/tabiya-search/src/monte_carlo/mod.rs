@@ -20,6 +20,7 @@ use tabiya_eval::{Evaluator, Guide, Unguided};
 
 use self::playout::Duty;
 use self::tree::SharedTree;
+use crate::dispatch::dispatch;
 use crate::{Control, Limits, Outcome, Report, Search, Searcher, Signals, Stopwatch, TableError};
 
 const MEGABYTE: usize = 1 << 20;
@@ -117,7 +118,7 @@ impl<E: Evaluator, G: Guide> Search for MonteCarlo<E, G> {
         let (tree, has_helpers) = (&self.tree, self.threads_used() > 1);
         tree.lock().plant(&advice, limits.lines);
         self.searcher.run_threads(game, limits, &advice, control, report, |isa, assignment| {
-            isa.dispatch(Duty { assignment, tree, has_helpers })
+            dispatch(isa, Duty { assignment, tree, has_helpers })
         })
     }
 

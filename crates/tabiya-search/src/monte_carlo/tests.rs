@@ -9,6 +9,7 @@ use super::MonteCarlo;
 use super::node::Source;
 use super::playout::Duty;
 use super::tree::{ROOT, SharedTree};
+use crate::dispatch::dispatch;
 use crate::{Control, Limits, Outcome, Searcher, Signals, Stopwatch};
 
 #[derive(Clone)]
@@ -33,7 +34,7 @@ fn beside_a_tree_that_likes(game: &Game, san: &str, lead: i32) -> Outcome {
     }
     let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
     searcher.run_threads(game, &limits, &advice, control, &mut |_| {}, |isa, assignment| {
-        isa.dispatch(Duty { assignment, tree, has_helpers: true })
+        dispatch(isa, Duty { assignment, tree, has_helpers: true })
     })
 }
 

@@ -119,6 +119,7 @@ fn several_lines_are_exact_and_in_order() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "a debug build has one copy of the search")]
 fn one_thread_repeats_itself_on_every_instruction_set_and_after_clearing() {
     let (game, limits) = (game(KIWIPETE, ""), Limits::depth(8));
     let expected = searcher().search(&game, &limits);

@@ -51,6 +51,7 @@ pub struct Match {
 #[non_exhaustive]
 pub enum Event<'a> {
     /// The settings are good and the PGN file has been read.
+    #[non_exhaustive]
     Started {
         /// The number of games in the whole match.
         total: u64,
@@ -60,6 +61,7 @@ pub enum Event<'a> {
         repaired: bool,
     },
     /// An engine refused a setting or commented on one. Each text is told once.
+    #[non_exhaustive]
     Remark {
         /// The engine.
         player: &'a str,
@@ -67,6 +69,7 @@ pub enum Event<'a> {
         text: &'a str,
     },
     /// A game is over and in the file.
+    #[non_exhaustive]
     Finished {
         /// The game.
         game: &'a GameSummary,

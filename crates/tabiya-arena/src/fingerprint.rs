@@ -3,6 +3,7 @@
 //! They are written into every game, so the text that is summed here is a file format. The number of
 //! games, the concurrency and the SPRT are left out: they may change when a match is resumed.
 
+use std::env::consts::EXE_EXTENSION;
 use std::fmt::{self, Write as _};
 use std::fs::File;
 use std::io::Read;
@@ -60,8 +61,9 @@ fn describe_player(player: &Player) -> String {
 /// The checksum of a program's contents, or for one found through the search path, its name.
 fn describe_program(program: &Path) -> String {
     let contents = || {
-        let is_file = program.components().count() > 1 && program.is_file();
-        let mut file = is_file.then(|| File::open(program))?.ok()?;
+        let paths = [program.into(), program.with_added_extension(EXE_EXTENSION)];
+        let path = paths.iter().find(|path| path.components().count() > 1 && path.is_file())?;
+        let mut file = File::open(path).ok()?;
         let (mut hasher, mut buffer) = (crc32fast::Hasher::new(), vec![0; 1 << 16]);
         loop {
             match file.read(&mut buffer).ok()? {
@@ -88,4 +90,26 @@ fn describe_rules(contest: &Match) -> String {
     format!(
         "{seeds} {chess960} {margin} {resign_score}/{resign_moves} {draw_score}/{draw_moves}/{draw_after} {max_moves}"
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Openings;
+
+    #[test]
+    fn a_match_that_an_earlier_release_began_is_recognised() {
+        let player = |own: &[&str]| Player::with_settings("augur", &["tc=1+0.01", "nodes=10"], own);
+        let players =
+            [player(&["name=a", "option.Hash=1", "args=--eval hce"]), player(&["name=b"])];
+        let mut contest = Match::new(players.map(Result::unwrap).into());
+        (contest.chess960, contest.openings) = (true, Openings::chess960().shuffled(0).shuffled(0));
+        let moves = 3.try_into().unwrap();
+        contest.adjudication.resign = Some(Agreement { centipawns: 400, moves });
+        contest.adjudication.draw_after = 40;
+        assert_eq!(
+            Fingerprint::of(&contest).to_string(),
+            "engine-settings=36a2cc5f openings=7ebf6d80 rules=724c4830 programs=7fd06ca2"
+        );
+    }
 }

@@ -106,7 +106,7 @@ impl Player {
             "name" => value.clone_into(&mut self.name),
             "arg" => self.arguments.push(value.to_owned()),
             "args" => {
-                let words = shlex::split(value);
+                let words = split_words(value);
                 self.arguments
                     .extend(words.ok_or_else(|| misfit(setting, "words with closed quotes"))?);
             }
@@ -133,6 +133,21 @@ impl Player {
 
 fn count<T: FromStr>(setting: &str, value: &str) -> Result<T, PlayerError> {
     value.parse().map_err(|_| misfit(setting, "a whole number above zero"))
+}
+
+/// Splits at spaces outside quotes. Unlike a shell, it keeps the backslashes of Windows paths.
+fn split_words(text: &str) -> Option<Vec<String>> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    for character in text.chars() {
+        match (quote, character) {
+            (None, '"' | '\'') => (quote, word) = (Some(character), word.or(Some(String::new()))),
+            (None, _) if character.is_whitespace() => words.extend(word.take()),
+            (Some(open), _) if open == character => quote = None,
+            _ => word.get_or_insert_default().push(character),
+        }
+    }
+    words.extend(word);
+    quote.is_none().then_some(words)
 }
 
 fn misfit(setting: &str, expected: &'static str) -> PlayerError {

@@ -82,7 +82,7 @@ fn annotate(notes: &mut Notes, thought: &Thought, side: Color) {
             Some(Eval::mate((moves - i32::from(moves > 0)).saturating_mul(sign)))
         }
     });
-    notes.eval = eval.map(|eval| Eval { depth: thought.depth, ..eval });
+    notes.eval = eval.map(|eval| eval.with_depth(thought.depth));
     notes.clock =
         thought.remaining.map(|time| std::time::Duration::from_millis(time.as_millis() as u64));
     let (seconds, millis) = (thought.elapsed.as_secs(), thought.elapsed.subsec_millis());

@@ -20,8 +20,7 @@ pub enum Forfeit {
 }
 
 impl Forfeit {
-    /// Every kind.
-    pub const ALL: [Self; 4] = [Self::Time, Self::Crash, Self::Hang, Self::IllegalMove];
+    const ALL: [Self; 4] = [Self::Time, Self::Crash, Self::Hang, Self::IllegalMove];
 }
 
 impl fmt::Display for Forfeit {

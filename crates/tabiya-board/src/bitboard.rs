@@ -128,6 +128,17 @@ impl Bitboard {
         }
     }
 
+    /// Every square in front of one of these on its file, as `color`'s pawns move.
+    #[inline(always)]
+    #[must_use]
+    pub fn ahead(self, color: Color) -> Self {
+        let mut span = self.forward(color).0;
+        for shift in [8, 16, 32] {
+            span |= if color == Color::White { span << shift } else { span >> shift };
+        }
+        Self(span)
+    }
+
     /// The mirror image that swaps the first and the eighth rank.
     #[inline(always)]
     #[must_use]

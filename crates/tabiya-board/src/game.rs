@@ -128,6 +128,7 @@ impl Default for Game {
 /// A rule that ends a game. It displays as a lower-case phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Ending {
     /// The side to move is in check and has no move.
     Checkmate {

@@ -2,12 +2,13 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use rand::Rng;
+use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::{Move, Position};
 
 use crate::knn::{self, Knn};
-use crate::polyglot::Polyglot;
+use crate::polyglot::{self, Polyglot};
 use crate::{OpenError, ReadError, SaveError, foreign};
 
 /// How much of a file's start is used to tell what it is.
@@ -50,8 +51,12 @@ impl Book {
         let path = path.as_ref();
         let read = || {
             // Opening a pipe would wait for a writer.
-            if !fs::metadata(path)?.is_file() {
+            let metadata = fs::metadata(path)?;
+            if !metadata.is_file() {
                 return Err(ReadError::NotAFile);
+            }
+            if metadata.len() > polyglot::MAX_BYTES {
+                return Err(ReadError::TooLarge);
             }
             Self::read(File::open(path)?)
         };
@@ -85,20 +90,22 @@ impl Book {
         moves
     }
 
-    /// Draws one of the book's moves, with chances in proportion to their weights.
-    pub fn pick(&self, position: &Position, rng: &mut (impl Rng + ?Sized)) -> Option<Move> {
-        self.pick_among(position, rng, |_| true)
+    /// Draws one of the book's moves, with chances in proportion to their weights. The same `seed`
+    /// draws the same move.
+    pub fn pick(&self, position: &Position, seed: u64) -> Option<Move> {
+        self.pick_among(position, seed, |_| true)
     }
 
     /// Like [`pick`](Self::pick), but only among the moves that are `allowed`, as for `searchmoves`.
     pub fn pick_among(
         &self,
         position: &Position,
-        rng: &mut (impl Rng + ?Sized),
+        seed: u64,
         mut allowed: impl FnMut(Move) -> bool,
     ) -> Option<Move> {
         let mut moves = self.moves(position);
         moves.retain(|candidate| allowed(candidate.mv));
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
         moves.choose_weighted(rng, |candidate| candidate.weight).ok().map(|chosen| chosen.mv)
     }
 

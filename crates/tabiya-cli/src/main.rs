@@ -1,13 +1,18 @@
 //! The `tabiya` command: arguments and printing around the project's libraries.
 
 mod commands;
+mod input;
 mod options;
+mod output;
+mod position;
 mod progress;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::{fmt, panic, thread};
 
 use clap::Parser;
+use tabiya_search::STACK_SIZE;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,16 +35,32 @@ struct Cli {
     command: commands::Command,
 }
 
+/// A combination of arguments that clap cannot refuse by itself.
+#[derive(Debug)]
+struct Usage(&'static str);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    match run(Cli::parse().command) {
         Ok(status) => status,
         // The reader has all that it wants, as in `tabiya pgn games.pgn | head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {}", describe(&error));
-            ExitCode::FAILURE
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
     }
+}
+
+/// The main thread's stack may be too small for a search.
+fn run(command: commands::Command) -> anyhow::Result<ExitCode> {
+    let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || command.run())?;
+    worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
 
 /// Only a write of our own counts: a library's error about a pipe, say to an engine, is a failure.

@@ -11,6 +11,8 @@ use tabiya_logistic::Logistic;
 use tabiya_nnue::Network;
 use tabiya_train::Player;
 
+use crate::Usage;
+
 #[derive(clap::Args)]
 pub(crate) struct Threads {
     /// Threads to work on [default: one for each core]
@@ -65,11 +67,17 @@ impl EvaluatorArgs {
             (_, Some(_)) => Kind::Logistic,
             _ => Kind::Nnue,
         });
-        ensure!(self.net.is_none() || kind == Kind::Nnue, "--net goes only with --eval nnue");
-        ensure!(self.weights.is_none() || kind == Kind::Hce, "--weights goes only with --eval hce");
+        ensure!(
+            self.net.is_none() || kind == Kind::Nnue,
+            Usage("--net goes only with --eval nnue")
+        );
+        ensure!(
+            self.weights.is_none() || kind == Kind::Hce,
+            Usage("--weights goes only with --eval hce")
+        );
         ensure!(
             self.model.is_none() || kind == Kind::Logistic,
-            "--model goes only with --eval logistic"
+            Usage("--model goes only with --eval logistic")
         );
         Ok(match kind {
             Kind::Nnue => {

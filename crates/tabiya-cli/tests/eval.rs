@@ -64,13 +64,13 @@ fn bad_input_is_refused_with_the_cause() {
     std::fs::write(&cut, &std::fs::read(NETWORK).unwrap()[..1000]).unwrap();
     let cut = cut.to_str().unwrap();
     for (fen, options, status, cause) in [
-        ("8/8/8 w", &[][..], 1, "cannot read the FEN"),
+        ("8/8/8 w", &[][..], 1, "bad FEN: piece placement"),
         (WITHOUT_A_QUEEN, &["--net", cut], 1, "cut.nnue: the file is truncated"),
         (WITHOUT_A_QUEEN, &["--weights", cut], 1, "cut.nnue"),
         (
             WITHOUT_A_QUEEN,
             &["--eval", "hce", "--net", NETWORK],
-            1,
+            2,
             "--net goes only with --eval nnue",
         ),
         (WITHOUT_A_QUEEN, &["--eval", "magic"], 2, "nnue, hce"),

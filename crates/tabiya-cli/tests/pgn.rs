@@ -110,8 +110,9 @@ fn a_suite_is_totalled_and_can_be_a_check() {
         run.out
     );
     assert_eq!(tabiya("suite - --depth 3 --require 2", SUITE).status, 1);
-    let lines = json_lines(&tabiya("suite - --depth 3 --first 1 --json", SUITE));
-    assert_eq!((&lines[0]["move"], &lines[1]["total"]["problems"]), (&json!("Ra8#"), &json!(1)));
+    let lines = json_lines(&tabiya("suite - --depth 3 --count 1 --json", SUITE));
+    assert_eq!((&lines[0]["san"], &lines[1]["total"]["problems"]), (&json!("Ra8#"), &json!(1)));
+    assert_eq!(lines[0]["move"], "a1a8");
 }
 
 #[test]
@@ -142,4 +143,19 @@ fn one_game_can_be_chosen() {
     let run = tabiya("analyse club.pgn --depth 2 --game 2", "");
     assert!(run.out.contains("[Round \"2\"]") && !run.out.contains("[Round \"1\"]"));
     assert!(tabiya("analyse club.pgn --game 3", "").err.contains("no game 3, only 2"));
+}
+
+#[test]
+fn a_closed_output_does_not_turn_a_failed_check_into_a_success() {
+    for (arguments, input) in [
+        ("suite - --depth 3 --require 2", SUITE),
+        ("perft --suite -", "4k3/8/8/8/8/8/8/4K2R w K - ;D1 14"),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+        command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(1), "{arguments}");
+    }
 }

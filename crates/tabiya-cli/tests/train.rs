@@ -47,7 +47,7 @@ fn data_exports_calibrates_and_names_damage() {
     let size = fs::metadata(here.join("bullet.bin")).unwrap().len();
     assert_eq!(size, 32 * count(here, "games", "trainable"));
     assert!(tabiya(here, "data export games --out bullet.bin", 1).contains("exists already"));
-    assert!(tabiya(here, "data calibrate games", 0).starts_with("ChancesModel { midpoint: ["));
+    assert!(tabiya(here, "data calibrate games", 0).starts_with("ChancesModel::new(["));
 
     assert_eq!(tabiya(here, "data verify games", 0), "2 shards sound, 0 bad\n");
     let path = here.join("games/00000000.shard");

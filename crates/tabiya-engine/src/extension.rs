@@ -28,7 +28,7 @@ pub trait Extension: Send {
     }
 
     /// Takes a new, checked value of an added option, named as it was declared. A value equal to the present one
-    /// is not passed on.
+    /// is not passed on, but for a text that is not empty.
     ///
     /// # Errors
     /// To tell the user why the option keeps its old value.

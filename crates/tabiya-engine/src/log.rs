@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tracing::{Dispatch, Level};
@@ -10,7 +11,16 @@ use crate::Refusal;
 
 /// A destination for `tracing` events that can change while the engine runs.
 #[derive(Clone, Default)]
-pub(crate) struct Log(Arc<Mutex<Option<File>>>);
+pub(crate) struct Log(Arc<Mutex<State>>);
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Closed,
+    Open(File),
+    /// Closed by an error, of which the user has yet to hear.
+    Failed(io::Error),
+}
 
 impl Log {
     /// Appends to `path` from now on; an empty path ends logging.
@@ -18,8 +28,19 @@ impl Log {
         let file = (!path.is_empty())
             .then(|| File::options().append(true).create(true).open(path))
             .transpose();
-        *self.file() = file.map_err(|error| format!("cannot write to {path}: {error}"))?;
+        let file = file.map_err(|error| format!("cannot write to {path}: {error}"))?;
+        *self.state() = file.map_or(State::Closed, State::Open);
         Ok(())
+    }
+
+    /// The error that ended logging, once.
+    pub(crate) fn take_failure(&self) -> Option<io::Error> {
+        let mut state = self.state();
+        match mem::take(&mut *state) {
+            State::Failed(error) => return Some(error),
+            other => *state = other,
+        }
+        None
     }
 
     /// The subscriber for the engine's own threads. It is never made global, as one process may hold several engines.
@@ -29,14 +50,20 @@ impl Log {
         builder.log_internal_errors(false).with_writer(move || log.clone()).into()
     }
 
-    fn file(&self) -> MutexGuard<'_, Option<File>> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Write for Log {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file().as_mut().map_or(Ok(bytes.len()), |file| file.write(bytes))
+        let mut state = self.state();
+        if let State::Open(file) = &mut *state
+            && let Err(error) = file.write_all(bytes)
+        {
+            *state = State::Failed(error);
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

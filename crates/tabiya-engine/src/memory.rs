@@ -1,4 +1,4 @@
-//! Refusing a table that the machine cannot hold.
+//! Refusing a table, or threads, that the machine cannot hold.
 //!
 //! Linux grants more memory than it has, and kills the process that then uses it. Other systems refuse the
 //! allocation or swap, and the search reports that by itself.
@@ -7,10 +7,10 @@ use std::fs;
 
 use crate::Refusal;
 
-/// Checks that a table of `held` megabytes can become one of `wanted`.
-pub(crate) fn check_room(wanted: usize, held: usize) -> Result<(), Refusal> {
+/// Checks that `held` megabytes can become `wanted`, while `others` stay in use.
+pub(crate) fn check_room(wanted: usize, held: usize, others: usize) -> Result<(), Refusal> {
     let read = |path: &str| fs::read_to_string(path).ok().filter(|_| cfg!(target_os = "linux"));
-    match room(held, &read) {
+    match room(held + others, &read).map(|room| room.saturating_sub(others)) {
         Some(room) if wanted > room.max(held) => {
             Err(format!("{wanted} MB cannot be had; there is room for {room} MB").into())
         }
@@ -18,7 +18,7 @@ pub(crate) fn check_room(wanted: usize, held: usize) -> Result<(), Refusal> {
     }
 }
 
-/// The largest table, in megabytes, that the system and the process's container allow.
+/// The most megabytes that the system and the process's control groups allow.
 fn room(held: usize, read: &dyn Fn(&str) -> Option<String>) -> Option<usize> {
     /// What the engine needs besides its table.
     const REST: u64 = 30;
@@ -32,9 +32,15 @@ fn room(held: usize, read: &dyn Fn(&str) -> Option<String>) -> Option<usize> {
                 + held as u64,
         )
     });
-    let containers = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
-        .map(|path| Some(read(path)?.trim().parse::<u64>().ok()? >> 20));
-    let least = containers.into_iter().chain([system]).flatten().min()?;
+    // A container's limit is at the root, and a service's at its own group or one above.
+    let groups = read("/proc/self/cgroup").unwrap_or_default();
+    let own = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or_default();
+    let own = own.trim_end_matches('/');
+    let limits = (own.match_indices('/').map(|(end, _)| &own[..end]).chain([own]))
+        .map(|group| format!("/sys/fs/cgroup{group}/memory.max"))
+        .chain(["/sys/fs/cgroup/memory/memory.limit_in_bytes".into()])
+        .map(|path| Some(read(&path)?.trim().parse::<u64>().ok()? >> 20));
+    let least = limits.chain([system]).flatten().min()?;
     least.saturating_sub(REST).try_into().ok()
 }
 
@@ -56,5 +62,16 @@ mod tests {
         assert_eq!(with_limit("max\n"), Some(1000 + 100 + 16 - 30));
         assert_eq!(with_limit("536870912\n"), Some(512 - 30));
         assert_eq!(room(16, &|_| None), None);
+    }
+
+    #[test]
+    fn a_limit_on_a_group_above_the_process_counts() {
+        let read = |path: &str| match path {
+            "/proc/self/cgroup" => Some("0::/bots.slice/augur.service\n".into()),
+            "/sys/fs/cgroup/bots.slice/augur.service/memory.max" => Some("max\n".into()),
+            "/sys/fs/cgroup/bots.slice/memory.max" => Some("268435456\n".into()),
+            _ => None,
+        };
+        assert_eq!(room(16, &read), Some(256 - 30));
     }
 }

@@ -19,6 +19,7 @@ const CLEAR_HASH: &str = "Clear Hash";
 const MULTI_PV: &str = "MultiPV";
 const MOVE_OVERHEAD: &str = "Move Overhead";
 const LOG_FILE: &str = "Debug Log File";
+const THREAD_MEGABYTES: usize = 2;
 
 /// The values of the common options that searches depend on.
 #[derive(Clone, Copy)]
@@ -96,17 +97,22 @@ impl Options {
                 OptionKind::Combo { default, .. } | OptionKind::Text { default } => {
                     *default = value.text().into();
                 }
-                OptionKind::Button => {}
+                _ => {}
             }
         }
     }
 
-    /// The option's index and its new value, unless it has that value already.
+    /// The option's index and its new value, unless it has that value already. A path counts as new,
+    /// since what it names may have changed.
     fn change(&self, name: &str, text: &str) -> Result<Option<(usize, OptionValue)>, OptionError> {
         let index = OptionSpec::find(&self.specs, name)?;
         let value = self.specs[index].parse_value(text)?;
-        Ok((value == OptionValue::Button || value != self.states[index].1)
-            .then_some((index, value)))
+        let acts_again = match self.specs[index].kind {
+            OptionKind::Button => true,
+            OptionKind::Text { .. } => !value.text().is_empty(),
+            _ => false,
+        };
+        Ok((acts_again || value != self.states[index].1).then_some((index, value)))
     }
 }
 
@@ -135,11 +141,14 @@ impl Player {
         let number = value.number() as usize;
         match name {
             HASH => {
-                memory::check_room(number, self.settings.megabytes)?;
+                let threads = (self.settings.threads - 1) * THREAD_MEGABYTES;
+                memory::check_room(number, self.settings.megabytes, threads)?;
                 self.equipment()?.searcher.set_table_size(number)?;
                 self.settings.megabytes = number;
             }
             THREADS => {
+                let held = self.settings.threads * THREAD_MEGABYTES;
+                memory::check_room(number * THREAD_MEGABYTES, held, self.settings.megabytes)?;
                 self.equipment()?.searcher.set_threads(number);
                 self.settings.threads = number;
             }

@@ -140,6 +140,9 @@ impl<'a> Session<'a> {
             // The search thread outlives the session.
             let _ = self.jobs.send(job);
         }
+        if let Some(error) = self.player.log.take_failure() {
+            self.player.console.say(format_args!("error: the log file is closed: {error}"));
+        }
         if let Err(error) = self.player.console.flush(self.output) {
             self.write_error.get_or_insert(error);
             self.quitting = true;

@@ -110,7 +110,8 @@ impl Uci {
             }
             Command::Go(go) => self.go(player, &go, read_at),
             Command::PonderHit => player.ponder_hit(),
-            Command::Stop | Command::Quit | Command::Debug(_) | Command::Register(_) => {}
+            // `stop` and `quit` have had their effect by now, and the rest need none.
+            _ => {}
         }
         Ok(())
     }
@@ -178,10 +179,8 @@ fn limits(go: &Go, position: &Position, console: &mut Console) -> Limits {
         limits.move_time = go.move_time;
         let us = position.side_to_move().index();
         // Given only the opponent's clock, the client still expects a move in about that time.
-        limits.clock = go.time[us].or(go.time[1 - us]).map(|remaining| TimeLeft {
-            remaining,
-            increment: go.increment[us].unwrap_or_default(),
-            moves_to_go: go.moves_to_go,
+        limits.clock = go.time[us].or(go.time[1 - us]).map(|remaining| {
+            TimeLeft::new(remaining, go.increment[us].unwrap_or_default(), go.moves_to_go)
         });
     }
     for text in &go.search_moves {

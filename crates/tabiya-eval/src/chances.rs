@@ -39,6 +39,7 @@ impl Chances {
 /// Each parameter is given for a bare board and for a full one, and is interpolated by
 /// [`fullness`](Self::fullness).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ChancesModel {
     /// The centipawns that win half of all games.
     pub midpoint: [f64; 2],
@@ -47,8 +48,13 @@ pub struct ChancesModel {
 }
 
 impl ChancesModel {
-    /// The model for this project's evaluators.
-    pub const SELF_PLAY: Self = Self { midpoint: [170.0, 110.0], spread: [70.0, 120.0] };
+    /// The model for this project's evaluators. Its numbers follow the embedded network.
+    pub const SELF_PLAY: Self = Self::new([170.0, 110.0], [70.0, 120.0]);
+
+    /// A model with these parameters.
+    pub const fn new(midpoint: [f64; 2], spread: [f64; 2]) -> Self {
+        Self { midpoint, spread }
+    }
 
     /// The material on the board, from 0 for bare kings to 1 for the start position or more.
     pub fn fullness(position: &Position) -> f64 {

@@ -47,7 +47,7 @@ impl Guide for Unguided {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RootAdvice {
-    /// The move.
+    /// The move. A guide that puts in one which was not offered has all its advice ignored.
     pub mv: Move,
     /// A move of higher rank is preferred whatever the search finds.
     pub rank: i32,
@@ -81,6 +81,7 @@ pub enum TableResult {
 
 /// The result of an earlier search of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Recollection {
     /// The best move. The search checks that it is legal.
     pub mv: Move,
@@ -88,6 +89,13 @@ pub struct Recollection {
     pub score: Score,
     /// The depth of that search, in plies.
     pub depth: u32,
+}
+
+impl Recollection {
+    /// The exact result of a search of `depth` plies.
+    pub const fn new(mv: Move, score: Score, depth: u32) -> Self {
+        Self { mv, score, depth }
+    }
 }
 
 /// Changes to the search's pruning at one node. The default changes nothing, and positive numbers

@@ -1,6 +1,5 @@
 //! Q-learning: carrying scores from the end of a game towards its start.
 
-use serde::{Deserialize, Serialize};
 use tabiya_board::{Color, GameResult, Key, Move};
 use tabiya_eval::Score;
 
@@ -19,7 +18,7 @@ const DECISIVE: i32 = 300;
 ///
 /// where the next value is negated if it is the other side's. A mate keeps its score, and counts
 /// as 10 pawns for the estimate before it, as a known win does for the last move.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Backup {
     /// The learning rate, from 0 to 1. The default is 0.5.

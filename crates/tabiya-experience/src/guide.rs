@@ -61,7 +61,7 @@ impl ExperienceGuide {
             (View::Searches, _) | (_, 0) => entry.score,
             (View::Games, bias) => Score::cp(entry.score.raw() + bias),
         };
-        Some(Recollection { mv: entry.mv, score, depth: entry.depth.into() })
+        Some(Recollection::new(entry.mv, score, entry.depth.into()))
     }
 }
 

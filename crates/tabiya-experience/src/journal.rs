@@ -25,7 +25,11 @@ const MAX_BYTES: u64 = 4 << 20;
 #[derive(Serialize, Deserialize)]
 enum Event {
     /// How the game is to be backed up.
-    Begun(Backup),
+    Begun {
+        alpha: f64,
+        gamma: f64,
+        draws: bool,
+    },
     Searched {
         key: u64,
         white: bool,
@@ -58,8 +62,8 @@ impl Journal {
         let name = format!("{:016x}.{EXTENSION}", unique_id());
         let file = Locked::acquire(folder.open(&name)?, Duration::ZERO)?;
         let mut journal = Self { file, path: folder.path().join(name) };
-        match journal.file.0.write_all(&HEADER).and_then(|()| journal.write(&Event::Begun(backup)))
-        {
+        let begun = Event::Begun { alpha: backup.alpha, gamma: backup.gamma, draws: backup.draws };
+        match journal.file.0.write_all(&HEADER).and_then(|()| journal.write(&begun)) {
             Ok(()) => Ok(journal),
             Err(error) => {
                 Self::remove(Some(journal));
@@ -129,7 +133,7 @@ impl Journal {
 impl Account {
     fn note(&mut self, event: Event) {
         match event {
-            Event::Begun(backup) => self.backup = backup,
+            Event::Begun { alpha, gamma, draws } => self.backup = Backup { alpha, gamma, draws },
             Event::Searched { key, white, mv, score, is_stored, follows } => {
                 let (key, mover) = (Key(key), if white { Color::White } else { Color::Black });
                 if let Some((mv, score)) = Move::from_bits(mv).zip(Score::from_raw(score.into())) {

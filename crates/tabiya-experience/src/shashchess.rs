@@ -105,6 +105,7 @@ pub fn read(input: impl Read, pawn: NonZeroU16) -> Result<Contents, ReadError> {
         if std::mem::take(&mut is_first) && !recognises(&chunk) {
             return Err(ReadError::Foreign);
         }
+        contents.records.try_reserve(chunk.len() / RECORD_BYTES).map_err(io::Error::from)?;
         for bytes in chunk.chunks(RECORD_BYTES) {
             match Fields::new(bytes).map(|fields| fields.to_record(pawn)) {
                 Some(Some(record)) => contents.records.push(record),

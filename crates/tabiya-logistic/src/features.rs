@@ -119,11 +119,11 @@ fn counts(position: &Position, us: Color) -> [i32; Feature::COUNT] {
     let front = widened(position.pieces(us, Role::King)).forward(us);
     add(Feature::KingShield, pawns & (front | front.forward(us)));
 
-    let files = pawns | ahead(us, pawns) | ahead(!us, pawns);
+    let files = pawns | pawns.ahead(us) | pawns.ahead(!us);
     let isolated = pawns & !(files.east() | files.west());
-    let doubled = pawns & ahead(!us, pawns);
+    let doubled = pawns & pawns.ahead(!us);
     counts[Feature::PawnStructure as usize] = -((isolated.count() + doubled.count()) as i32);
-    for passed in pawns & !doubled & !widened(ahead(!us, enemy_pawns)) {
+    for passed in pawns & !doubled & !widened(enemy_pawns.ahead(!us)) {
         counts[Feature::PassedPawns as usize] += passed.relative_to(us).rank().index() as i32;
     }
     counts
@@ -132,14 +132,4 @@ fn counts(position: &Position, us: Color) -> [i32; Feature::COUNT] {
 #[inline(always)]
 fn widened(squares: Bitboard) -> Bitboard {
     squares | squares.east() | squares.west()
-}
-
-/// Every square that pawns of `color` have ahead of them on their files.
-#[inline(always)]
-fn ahead(color: Color, pawns: Bitboard) -> Bitboard {
-    let mut span = pawns.forward(color).0;
-    for shift in [8, 16, 32] {
-        span |= if color == Color::White { span << shift } else { span >> shift };
-    }
-    Bitboard(span)
 }

@@ -16,6 +16,7 @@ pub enum Advantage {
 
 /// An engine's verdict, as in `[%eval 0.25,18]` or `[%eval #-3]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Eval {
     /// The score, from White's view.
     pub advantage: Advantage,
@@ -24,6 +25,12 @@ pub struct Eval {
 }
 
 impl Eval {
+    /// The same score, from a search of this depth.
+    #[must_use]
+    pub const fn with_depth(self, depth: Option<u32>) -> Self {
+        Self { depth, ..self }
+    }
+
     /// A score in hundredths of a pawn, from White's view.
     pub const fn centipawns(centipawns: i32) -> Self {
         Self { advantage: Advantage::Centipawns(centipawns), depth: None }

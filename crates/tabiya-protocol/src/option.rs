@@ -17,6 +17,7 @@ pub struct OptionSpec {
 /// The values that an option takes, and its default.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the fields are the protocols' own words")]
+#[non_exhaustive]
 pub enum OptionKind {
     /// On or off.
     Check { default: bool },
@@ -32,6 +33,7 @@ pub enum OptionKind {
 
 /// A value that suits its option.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OptionValue {
     /// Of a check option.
     Check(bool),

@@ -14,6 +14,10 @@ pub struct Stopwatch(Instant);
 
 impl Stopwatch {
     /// Starts counting now.
+    ///
+    /// # Panics
+    ///
+    /// On `wasm32-unknown-unknown`, which has no clock. Implement [`Clock`] there.
     pub fn start() -> Self {
         Self(Instant::now())
     }
@@ -67,7 +71,7 @@ impl Signals {
     }
 }
 
-/// What a running search sees of the world.
+/// What a running search sees of the world. It will keep these two fields.
 #[derive(Clone, Copy)]
 pub struct Control<'a> {
     /// The clock that time limits refer to.

@@ -88,6 +88,7 @@ impl Limits {
 
 /// A player's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TimeLeft {
     /// The time on the clock.
     pub remaining: Duration,
@@ -95,4 +96,11 @@ pub struct TimeLeft {
     pub increment: Duration,
     /// Moves until the clock is filled again, this one included. Zero counts as `None`.
     pub moves_to_go: Option<u32>,
+}
+
+impl TimeLeft {
+    /// A clock in this state.
+    pub const fn new(remaining: Duration, increment: Duration, moves_to_go: Option<u32>) -> Self {
+        Self { remaining, increment, moves_to_go }
+    }
 }

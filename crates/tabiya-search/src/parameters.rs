@@ -26,7 +26,7 @@ macro_rules! parameters {
 
         #[cfg(feature = "tune")]
         impl Parameters {
-            /// Every parameter.
+            /// Every parameter. The list follows the search, and may change in any release.
             pub const LIST: &[Tunable] = &[$(Tunable {
                 name: stringify!($name),
                 default: $default,

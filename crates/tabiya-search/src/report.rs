@@ -6,6 +6,7 @@ use tabiya_eval::{Bound, Score};
 
 /// A score, and the play that leads to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Line {
     /// The score for the side to move at the root.
     pub score: Score,
@@ -16,6 +17,11 @@ pub struct Line {
 }
 
 impl Line {
+    /// A line of these moves.
+    pub fn new(score: Score, bound: Bound, moves: &[Move]) -> Self {
+        Self { score, bound, moves: moves.into() }
+    }
+
     /// A guide's proven score stands in for the search's own, unless that is a mate.
     pub(crate) fn overruled_by(self, known: Option<Score>) -> Self {
         match known {

@@ -17,6 +17,7 @@ use crate::{Control, Limits, Line, Outcome, Report, Signals, Stopwatch, TableErr
 pub const STACK_SIZE: usize = 16 << 20;
 
 const DEFAULT_TABLE_MEGABYTES: usize = 16;
+const MAX_THREADS: usize = 1024;
 
 /// A way to choose moves, with its evaluator and guide hidden.
 pub trait Search: Send {
@@ -32,7 +33,8 @@ pub trait Search: Send {
         report: &mut dyn FnMut(&Report),
     ) -> Outcome;
 
-    /// Sets the number of threads, the caller's included. Zero counts as one.
+    /// Sets the number of threads, the caller's included. Zero counts as one, and more than
+    /// 1,024 as 1,024. Each takes up to 2 MB besides its stack.
     fn set_threads(&mut self, threads: usize);
 
     /// Gives the transposition table this size, at least 1 MB. A new size empties it.
@@ -118,6 +120,10 @@ impl<E: Evaluator, G: Guide> Searcher<E, G> {
     }
 
     /// Searches the game's last position by the system's clock, without reports.
+    ///
+    /// # Panics
+    ///
+    /// Where there is no [`Stopwatch`]. Call [`Search::search_with`] there.
     pub fn search(&mut self, game: &Game, limits: &Limits) -> Outcome {
         let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
         self.search_with(game, limits, control, &mut |_| {})
@@ -146,8 +152,12 @@ impl<E: Evaluator, G: Guide> Searcher<E, G> {
         if moves.iter().any(|mv| limits.root_moves.contains(mv)) {
             moves.retain(|mv| limits.root_moves.contains(mv));
         }
-        let mut advice: Vec<_> = moves.into_iter().map(RootAdvice::new).collect();
+        let mut advice: Vec<_> = moves.iter().copied().map(RootAdvice::new).collect();
         self.guide.advise_root(game, &mut advice);
+        if !advice.iter().all(|advice| moves.contains(&advice.mv)) {
+            tracing::warn!("ignoring a guide that changed the moves at the root");
+            advice = moves.into_iter().map(RootAdvice::new).collect();
+        }
 
         if !self.table.is_allocated()
             && let Err(error) = self.table.resize(DEFAULT_TABLE_MEGABYTES)
@@ -223,7 +233,7 @@ impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
     }
 
     fn set_threads(&mut self, threads: usize) {
-        self.memories.resize_with(threads.max(1), Memory::new);
+        self.memories.resize_with(threads.clamp(1, MAX_THREADS), Memory::new);
     }
 
     fn set_table_size(&mut self, megabytes: usize) -> Result<(), TableError> {

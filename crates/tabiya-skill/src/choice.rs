@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use rand::Rng;
 use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::{Move, MoveKind, Position, Role, Square};
 use tabiya_eval::Score;
 
@@ -42,11 +43,12 @@ impl Level {
     /// a search for one line leaves on the other moves make blunders look harmless.
     ///
     /// A level that sees a forced win plays it, and never walks into a forced loss that it sees.
+    /// Give each move another `seed`: the same one makes the same choice.
     pub fn choose(
         self,
         position: &Position,
         lines: impl IntoIterator<Item = (Move, Score)>,
-        rng: &mut (impl Rng + ?Sized),
+        seed: u64,
     ) -> Option<Choice> {
         let mut lines: Vec<_> =
             lines.into_iter().filter(|&(mv, _)| position.is_legal(mv)).collect();
@@ -61,6 +63,7 @@ impl Level {
         lines.retain(|(_, score)| !score.is_decisive());
         let loss = |score: Score| best.raw() - score.raw();
 
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
         if rng.random_ratio(habits.slip_percent, 100) {
             let is_slip = |score| (LEAST_SLIP..=habits.slip_limit).contains(&loss(score));
             let weight = |&(mv, score): &_| if is_slip(score) { appeal(position, mv) } else { 0 };

@@ -136,9 +136,9 @@ impl Level {
         if self.knowledge() == Network { 0.0 } else { 0.25 }
     }
 
-    /// For how many plies of a game to play from a book.
-    pub fn book_plies(self) -> usize {
-        if self.knowledge() == Network { 0 } else { 4 }
+    /// Whether to play from a book in `position`, which weak levels do for a game's first four plies.
+    pub fn uses_book(self, position: &Position) -> bool {
+        self.knowledge() != Network && position.fullmove_number() <= 2
     }
 
     /// The nodes at which a search of `position` stops, once it has finished one ply.

@@ -1,6 +1,6 @@
 //! Writing a file so that a crash leaves the old contents or the new, never a mixture.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -13,6 +13,8 @@ pub fn replace_file<T>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<T>,
 ) -> io::Result<T> {
+    // Renaming onto a link would replace the link instead of the file behind it.
+    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     // An ordinary file rather than a private one, since a cluster's users share their data.
     let mut temporary = tempfile::Builder::new()

@@ -79,9 +79,10 @@ impl Learning {
                 settings.backup = (value.text() == SELF).then_some(*backup);
             }
             FILE => {
-                self.file =
-                    if value.text().is_empty() { DEFAULT_FILE } else { value.text() }.into();
-                self.learner = None;
+                let file = if value.text().is_empty() { DEFAULT_FILE } else { value.text() };
+                if self.file != file {
+                    (self.file, self.learner) = (file.into(), None);
+                }
             }
             READ_ONLY => settings.read_only = value.is_on(),
             MAX_SIZE => settings.max_bytes = Some((value.number() as u64) << 20).filter(|&b| b > 0),
@@ -291,7 +292,7 @@ fn show(request: &Request, memory: Finding<'_>, progress: &Report, console: &mut
     let mut report = progress.clone();
     (report.depth, report.selective_depth) =
         (memory.depth, memory.depth.max(progress.selective_depth));
-    report.lines = [Line { score: memory.score, bound, moves: memory.line.into() }].into();
+    report.lines = [Line::new(memory.score, bound, memory.line)].into();
     console.report(request.game().position(), &report);
 }
 

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
-use rand::SeedableRng;
+use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::{Move, Position};
 use tabiya_book::Book;
@@ -113,11 +113,10 @@ impl Skill {
             return;
         }
         let (level, position) = (self.level(), *request.game().position());
-        let whole_moves = position.fullmove_number().saturating_sub(1) as usize;
-        if whole_moves.saturating_mul(2) + position.side_to_move().index() < level.book_plies()
+        if level.uses_book(&position)
             && let Some(mv) = (self.book.get_or_insert_with(Book::embedded)).pick_among(
                 &position,
-                &mut self.rng,
+                self.rng.next_u64(),
                 |mv| request.allows(mv),
             )
         {
@@ -136,7 +135,7 @@ impl Skill {
         }
         let lines =
             outcome.lines.iter().filter_map(|line| Some((*line.moves.first()?, line.score)));
-        Some(self.level().choose(request.game().position(), lines, &mut self.rng)?.mv)
+        Some(self.level().choose(request.game().position(), lines, self.rng.next_u64())?.mv)
     }
 }
 

@@ -29,6 +29,7 @@ impl From<&Report> for Effort {
 
 /// How a score compares with the mate that a suite gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MateVerdict {
     /// No mate was seen.
     Missed,

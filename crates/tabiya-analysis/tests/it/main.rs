@@ -24,8 +24,7 @@ impl<F: FnMut(&Game) -> Vec<(Move, Score)> + Send> Search for Scripted<F> {
         let mut outcome = Report::default();
         for (mv, score) in self.0(game) {
             outcome.depth += 1;
-            outcome.lines =
-                vec![Line { score, bound: Bound::Exact, moves: vec![mv].into() }].into();
+            outcome.lines = vec![Line::new(score, Bound::Exact, &[mv])].into();
             report(&outcome);
         }
         outcome

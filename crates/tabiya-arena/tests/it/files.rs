@@ -59,6 +59,14 @@ fn unplayable_openings_are_refused_by_line() {
 }
 
 #[test]
+fn arguments_split_outside_quotes_and_keep_their_backslashes() {
+    let mut player = Player::new("engine");
+    player.set(r#"args=--net C:\nets\a.nnue  "it's here" #1 ''"#).unwrap();
+    assert_eq!(player.arguments, ["--net", r"C:\nets\a.nnue", "it's here", "#1", ""]);
+    assert!(player.set("args='open").is_err());
+}
+
+#[test]
 fn an_engines_own_limit_replaces_all_shared_ones() {
     let shared = ["tc=1+0.01", "nodes=9", "option.Move Overhead=5"];
     let player = |own: &[&str]| Player::with_settings("bin/augur.exe", &shared, own);

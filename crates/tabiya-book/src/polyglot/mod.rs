@@ -17,6 +17,7 @@ use crate::{BookMove, ReadError};
 pub const MAX_POLYGLOT_ENTRIES: usize = 1 << 27;
 
 const ENTRY_BYTES: usize = 16;
+pub(crate) const MAX_BYTES: u64 = ENTRY_BYTES as u64 * MAX_POLYGLOT_ENTRIES as u64;
 
 /// Entries with this key carry a header or comments instead of moves.
 const COMMENT_KEY: u64 = 0;
@@ -75,6 +76,7 @@ impl Polyglot {
             if !entry.code.is_possible() {
                 return Err(ReadError::ImpossibleMove { entry: number, code: entry.code.0 });
             }
+            entries.try_reserve(1).map_err(io::Error::from)?;
             entries.push(entry);
         }
         entries.shrink_to_fit();

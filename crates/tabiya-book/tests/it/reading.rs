@@ -2,8 +2,6 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use proptest::prelude::*;
-use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::CastlingMode::{self, Chess960, Standard};
 use tabiya_board::Position;
 use tabiya_book::Book;
@@ -89,11 +87,10 @@ fn picks_follow_the_weights_and_the_filter() {
     let book = book(&[(START, E2E4, 3), (START, D2D4, 1)]);
     let start = Position::start();
     let e4 = start.parse_san("e4").unwrap();
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let times = (0..4000).filter(|_| book.pick(&start, &mut rng) == Some(e4)).count();
+    let times = (0..4000).filter(|&seed| book.pick(&start, seed) == Some(e4)).count();
     assert!((2900..3100).contains(&times), "{times}");
-    assert_eq!(book.pick_among(&start, &mut rng, |mv| mv != e4), start.parse_san("d4").ok());
-    assert_eq!(book.pick_among(&start, &mut rng, |_| false), None);
+    assert_eq!(book.pick_among(&start, 1, |mv| mv != e4), start.parse_san("d4").ok());
+    assert_eq!(book.pick_among(&start, 1, |_| false), None);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `tabiya analyse`: reviews games.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,8 +10,10 @@ use tabiya_analysis::{Analyst, Class, Review};
 use tabiya_board::Color;
 use tabiya_pgn::{GameRecord, Reader};
 
-use super::pgn::{Log, open, svg_path, write_pgn};
+use super::pgn::write_pgn;
 use super::suite::SearchArgs;
+use crate::input::{Log, open};
+use crate::output::{Optional, save_svg, svg_path};
 use crate::progress::progress_bar;
 
 /// Annotate games with scores, marked mistakes and better lines.
@@ -86,10 +87,9 @@ fn analyse(
     bar.finish_and_clear();
     write_pgn(&review.annotated(), format_args!("game {number}"), log, &mut io::stdout().lock())?;
     if let Some(path) = svg {
-        fs::write(path, review.to_svg())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        save_svg(path, &review.to_svg())?;
     }
-    Ok(summarise(&review, number, &mut io::stderr().lock())?)
+    Ok(summarise(&review, number, &mut Optional(io::stderr().lock()))?)
 }
 
 fn summarise(review: &Review, number: u64, out: &mut impl Write) -> io::Result<()> {

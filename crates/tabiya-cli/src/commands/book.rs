@@ -7,12 +7,15 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use serde_json::json;
-use tabiya_board::{CastlingMode, Color, Game, GameResult, Position};
+use tabiya_board::{Color, Game, GameResult};
 use tabiya_book::{Book, BuildError, KnnBuilder, KnnOptions, PolyglotBuilder, PolyglotOptions};
 use tabiya_pgn::{GameRecord, Reader};
 use tabiya_train::openings;
 
+use crate::Usage;
+use crate::input::Log;
 use crate::options::EvaluatorArgs;
+use crate::position::PositionArgs;
 use crate::progress::progress_bar;
 
 /// Build an opening book from games, or look into one
@@ -68,8 +71,8 @@ struct SelfPlay {
 #[derive(clap::Args)]
 struct Target {
     /// The book to write; an earlier book there is replaced
-    #[arg(long, short, visible_alias = "out", value_name = "BOOK")]
-    output: PathBuf,
+    #[arg(long, short, value_name = "BOOK")]
+    out: PathBuf,
     /// The kind of book [default: knn if its name ends in .json, otherwise polyglot]
     #[arg(long)]
     kind: Option<Kind>,
@@ -111,15 +114,8 @@ enum Side {
 struct Show {
     /// The book; - is standard input
     book: PathBuf,
-    /// The position [default: the start]
-    #[arg(long)]
-    fen: Option<String>,
-    /// Moves to play first, in SAN or UCI notation, such as "1. e4 c5"
-    #[arg(long, num_args = 1..)]
-    moves: Vec<String>,
-    /// Read and write castling as in Chess960
-    #[arg(long)]
-    chess960: bool,
+    #[command(flatten)]
+    position: PositionArgs,
     /// Print a JSON list with move, san, weight, share and exact
     #[arg(long)]
     json: bool,
@@ -162,7 +158,7 @@ impl Builder {
 
 impl Target {
     fn kind(&self) -> Kind {
-        let is_json = self.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        let is_json = self.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
         self.kind.unwrap_or(if is_json { Kind::Knn } else { Kind::Polyglot })
     }
 
@@ -174,7 +170,7 @@ impl Target {
     }
 
     fn begin(&self) -> anyhow::Result<Builder> {
-        Book::check_destination(&self.output)?;
+        Book::check_destination(&self.out)?;
         let side = self.side.map(|side| match side {
             Side::White => Color::White,
             Side::Black => Color::Black,
@@ -182,7 +178,9 @@ impl Target {
         if self.kind() == Kind::Knn {
             ensure!(
                 self.win.or(self.draw).or(self.loss).is_none(),
-                "--win, --draw and --loss go only with a Polyglot book; a k-NN book counts games"
+                Usage(
+                    "--win, --draw and --loss go only with a Polyglot book; a k-NN book counts games"
+                )
             );
             let mut options = KnnOptions::default();
             (options.plies, options.min_games, options.side) = (self.plies(), self.min_games, side);
@@ -202,8 +200,8 @@ impl Target {
         &GameCount { used, skipped }: &GameCount,
     ) -> anyhow::Result<()> {
         let book = builder.build()?;
-        book.save(&self.output)?;
-        let (path, moves) = (self.output.display(), book.entry_count());
+        book.save(&self.out)?;
+        let (path, moves) = (self.out.display(), book.entry_count());
         Ok(writeln!(
             io::stdout().lock(),
             "{path}: {moves} moves from {used} games, {skipped} skipped"
@@ -251,35 +249,18 @@ impl Build {
         count: &mut GameCount,
     ) -> anyhow::Result<()> {
         let mut games = if file == "-" { Reader::new(io::stdin()) } else { Reader::open(file)? };
-        let tell = |level: &str, message: String| {
-            // The book is worth finishing even if nobody is listening.
-            let _ = writeln!(io::stderr(), "{level}: {}, {message}", file.display());
-        };
-        loop {
-            let next = games.next();
-            if let Some(text) = games.skipped_text() {
-                tell("warning", text.to_string());
+        let mut log = Log::new(file);
+        while let Some(record) = log.try_next_game(&mut games)? {
+            let game = opening(&record, self.book.plies())?;
+            if game.moves().len() < record.line.plies().len().min(self.book.plies()) {
+                let number = games.game_number();
+                log.say("warning", format_args!("game {number}: used only up to its null move"));
             }
-            match next {
-                None => return Ok(()),
-                Some(Err(error)) if error.is_fatal() => return Err(error.into()),
-                Some(Err(error)) => {
-                    count.skipped += 1;
-                    tell("error", format!("{error}; game skipped"));
-                }
-                Some(Ok(record)) => {
-                    let game = opening(&record, self.book.plies())?;
-                    if game.moves().len() < record.line.plies().len().min(self.book.plies()) {
-                        tell(
-                            "warning",
-                            format!("game {}: used only up to its null move", games.game_number()),
-                        );
-                    }
-                    count.used += 1;
-                    builder.add(&game, record.result());
-                }
-            }
+            count.used += 1;
+            builder.add(&game, record.result());
         }
+        count.skipped += log.errors;
+        Ok(())
     }
 }
 
@@ -299,11 +280,8 @@ impl Show {
         } else {
             Book::open(&self.book)?
         };
-        let game = self.game()?;
-        let position = game.position();
-        let mode =
-            if self.chess960 { CastlingMode::Chess960 } else { game.start().castling_mode() };
-        let moves = book.moves(position);
+        let (position, mode) = self.position.read()?;
+        let moves = book.moves(&position);
         let total: f64 = moves.iter().map(|entry| entry.weight).sum();
         let is_exact = moves.iter().all(|entry| entry.is_exact);
         let rows = moves.iter().map(|entry| {
@@ -329,26 +307,4 @@ impl Show {
         }
         Ok(())
     }
-
-    fn game(&self) -> anyhow::Result<Game> {
-        let start = match &self.fen {
-            None => Ok(Position::start()),
-            Some(fen) if self.chess960 => Position::from_fen(fen, CastlingMode::Chess960),
-            Some(fen) => fen.parse(),
-        };
-        let mut game = Game::from(start.context("--fen")?);
-        for word in self.moves.iter().flat_map(|text| text.split_whitespace()) {
-            let san = without_move_number(word);
-            if !san.is_empty() {
-                game.play_san(san)
-                    .with_context(|| format!("--moves, ply {}", game.moves().len() + 1))?;
-            }
-        }
-        Ok(game)
-    }
-}
-
-fn without_move_number(word: &str) -> &str {
-    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
 }

@@ -10,6 +10,8 @@ use tabiya_train::data::{self, Statistics};
 use tabiya_train::replace_file;
 use tabiya_train::shard::ShardSet;
 
+use crate::output::Optional;
+
 /// Count, verify, export and calibrate on training data.
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -78,7 +80,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Action::Calibrate(data) => {
             let fit = data::calibrate(&ShardSet::open(&data.paths)?)?;
             let (midpoint, spread) = (fit.model.midpoint, fit.model.spread);
-            writeln!(stdout, "ChancesModel {{ midpoint: {midpoint:.1?}, spread: {spread:.1?} }}")?;
+            writeln!(stdout, "ChancesModel::new({midpoint:.1?}, {spread:.1?})")?;
             let (positions, loss, current) = (fit.positions, fit.loss, fit.current_loss);
             writeln!(
                 stdout,
@@ -128,7 +130,7 @@ fn print_statistics(out: &mut impl Write, statistics: &Statistics) -> io::Result
 }
 
 fn verify(out: &mut impl Write, paths: &[PathBuf]) -> anyhow::Result<ExitCode> {
-    let paths = ShardSet::find(paths)?;
+    let (mut out, paths) = (Optional(out), ShardSet::find(paths)?);
     let mut bad = 0;
     for path in &paths {
         let shard = ShardSet::open(&[path]);

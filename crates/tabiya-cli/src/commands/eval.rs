@@ -3,19 +3,22 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use serde_json::{Value, json};
-use tabiya_board::Position;
+use tabiya_board::{CastlingMode, Position};
 use tabiya_hce::Hce;
 use tabiya_nnue::Nnue;
 
 use crate::options::{EvaluatorArgs, Model};
+use crate::position::read_position;
 
 /// Show a position's static evaluation and what it is made of.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The position, as FEN, X-FEN or Shredder-FEN in quotes
+    /// The position, as FEN, X-FEN or Shredder-FEN in quotes; - is standard input
     fen: String,
+    /// Read castling rights as in Chess960
+    #[arg(long)]
+    chess960: bool,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
     /// Print one JSON object, in which `cp` is the score for the side to move
@@ -24,7 +27,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let position: Position = args.fen.parse().context("cannot read the FEN")?;
+    let mode = if args.chess960 { CastlingMode::Chess960 } else { CastlingMode::Standard };
+    let position = read_position(&args.fen, mode, false)?;
     let text = match args.evaluator.model()? {
         Model::Nnue(network) => {
             let explanation = Nnue::new(network).explain(&position);

@@ -7,11 +7,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use serde_json::json;
-use tabiya_board::{CastlingMode, Position};
 use tabiya_experience::{Backup, ErrorKind, Retention, Statistics, Store, shashchess};
 use tabiya_train::replace_file;
 
 use super::{experience_import, experience_train};
+use crate::position::PositionArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -63,47 +63,14 @@ enum Action {
     Export {
         table: PathBuf,
         /// The file to write; ShashChess reads experience.exp
-        #[arg(long, short, visible_alias = "out", value_name = "FILE")]
-        output: PathBuf,
+        #[arg(long, short, value_name = "FILE")]
+        out: PathBuf,
         /// The units of a pawn in that program's scores
         #[arg(long, value_name = "UNITS", default_value_t = shashchess::DEFAULT_PAWN)]
         scale: NonZeroU16,
     },
     /// Play openings against oneself repeatedly, and learn from each game
     Train(experience_train::Args),
-}
-
-#[derive(clap::Args)]
-struct PositionArgs {
-    /// The position [default: the start]
-    #[arg(long)]
-    fen: Option<String>,
-    /// Moves to play first, in SAN or UCI notation, such as "1. e4 c5"
-    #[arg(long, num_args = 1..)]
-    moves: Vec<String>,
-    /// Read and write castling as in Chess960
-    #[arg(long)]
-    chess960: bool,
-}
-
-impl PositionArgs {
-    fn position(&self) -> anyhow::Result<(Position, CastlingMode)> {
-        let read = |fen: &String| {
-            if self.chess960 {
-                Position::from_fen(fen, CastlingMode::Chess960)
-            } else {
-                fen.parse()
-            }
-        };
-        let mut position =
-            self.fen.as_ref().map_or(Ok(Position::start()), read).context("--fen")?;
-        let mode = if self.chess960 { CastlingMode::Chess960 } else { position.castling_mode() };
-        let words = self.moves.iter().flat_map(|text| text.split([' ', '.']));
-        for word in words.filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit())) {
-            position = position.play_unchecked(position.parse_san(word).context("--moves")?);
-        }
-        Ok((position, mode))
-    }
 }
 
 #[derive(clap::Args)]
@@ -136,7 +103,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Action::Merge { tables, into } => merge(tables, into)?,
         Action::Prune { table, min_depth, max_mb } => prune(table, *min_depth, *max_mb)?,
         Action::Import(args) => return args.run(),
-        Action::Export { table, output, scale } => export(&read(table)?, output, *scale)?,
+        Action::Export { table, out, scale } => export(&read(table)?, out, *scale)?,
         Action::Train(args) => args.run()?,
     }
     Ok(ExitCode::SUCCESS)
@@ -164,7 +131,7 @@ pub(super) fn conclude(store: &Store, table: &Path, what: &str) -> io::Result<()
 }
 
 fn show(store: &Store, args: &PositionArgs, json: bool) -> anyhow::Result<()> {
-    let (position, mode) = args.position()?;
+    let (position, mode) = args.read()?;
     let (table, mut out) = (store.table(), io::stdout().lock());
     if !json {
         return Ok(writeln!(out, "{}", table.listing(&position, mode))?);

@@ -12,6 +12,7 @@ use tabiya_pgn::Reader;
 use tabiya_train::experience::scored_moves;
 
 use super::experience::{self, Rates};
+use crate::input::Log;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -75,7 +76,7 @@ impl Args {
         if is_theirs {
             let contents = shashchess::read(input, self.scale)?;
             if contents.damaged > 0 {
-                tell("error", file, &format!("{} damaged records skipped", contents.damaged));
+                Log::new(file).error(format_args!("{} damaged records skipped", contents.damaged));
             }
             store.merge(&contents.records)?;
             (tally.read, tally.faults) =
@@ -105,33 +106,23 @@ impl Args {
         tally: &mut Tally,
     ) -> anyhow::Result<()> {
         let backup = self.backup.then(|| self.rates.backup(self.draws));
-        loop {
-            let next = games.next();
-            if let Some(text) = games.skipped_text() {
-                tell("warning", file, &text.to_string());
+        let mut log = Log::new(file);
+        let ending = loop {
+            let record = match log.try_next_game(&mut games) {
+                Ok(Some(record)) => record,
+                ending => break ending,
+            };
+            let (game, entries) = scored_moves(&record.line, self.depth.into());
+            if entries.iter().any(Option::is_some) {
+                tally.read += store.add_game(&game, &entries, record.result(), backup)?;
             }
-            match next {
-                None => return Ok(()),
-                Some(Err(error)) if error.is_fatal() && error.game <= 1 => bail!(
-                    "{error}; experience is read only uncompressed, and Tabiya's own only from a named file"
-                ),
-                Some(Err(error)) if error.is_fatal() => return Err(error.into()),
-                Some(Err(error)) => {
-                    tally.faults += 1;
-                    tell("error", file, &format!("{error}; game skipped"));
-                }
-                Some(Ok(record)) => {
-                    let (game, entries) = scored_moves(&record.line, self.depth.into());
-                    if entries.iter().any(Option::is_some) {
-                        tally.read += store.add_game(&game, &entries, record.result(), backup)?;
-                    }
-                }
-            }
+        };
+        tally.faults += log.errors;
+        match ending {
+            Err(error) if error.game <= 1 => bail!(
+                "{error}; experience is read only uncompressed, and Tabiya's own only from a named file"
+            ),
+            ending => Ok(ending.map(drop)?),
         }
     }
-}
-
-fn tell(level: &str, file: &Path, message: &str) {
-    // The import is worth finishing even if nobody is listening.
-    let _ = writeln!(io::stderr(), "{level}: {}, {message}", file.display());
 }

@@ -12,10 +12,10 @@ use tabiya_nnue::Nnue;
 use tabiya_pgn::{EpdReader, Format, GameRecord, Input, Reader};
 use tabiya_search::Searcher;
 use tabiya_train::experience::{SelfPlay, chart};
-use tabiya_train::replace_file;
 
 use super::experience::{self, Rates};
 use crate::options::{EvaluatorArgs, Model};
+use crate::output::{save_svg, svg_path};
 use crate::progress::progress_bar;
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Draw how the preferred line and its value change
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     svg: Option<PathBuf>,
     #[command(flatten)]
     rates: Rates,
@@ -127,8 +127,6 @@ impl Args {
 
     fn draw(&self, openings: &[SelfPlay]) -> anyhow::Result<()> {
         let Some(file) = &self.svg else { return Ok(()) };
-        let svg = chart(openings)?;
-        replace_file(file, |out| out.write_all(svg.as_bytes()))
-            .with_context(|| file.display().to_string())
+        save_svg(file, &chart(openings)?)
     }
 }

@@ -1,13 +1,12 @@
 //! `tabiya fen`: a drawn board and its facts.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
 use serde_json::json;
-use tabiya_board::{CastlingMode, FenError, Game, Key, Position};
+use tabiya_board::{CastlingMode, Game, Key};
 
-const MAX_FEN_BYTES: usize = 4096;
+use crate::position::read_position;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -67,40 +66,4 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         writeln!(out, "  {}", row.join(" "))?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Reads a FEN argument, and warns if the repair dropped or changed something that it said.
-pub(super) fn read_position(
-    argument: &str,
-    mode: CastlingMode,
-    strict: bool,
-) -> anyhow::Result<Position> {
-    let mut fen = argument.to_owned();
-    if argument == "-" {
-        fen = read_text(io::stdin(), MAX_FEN_BYTES).context("cannot read standard input")?;
-        fen.truncate(fen.trim_end_matches(['\r', '\n']).len());
-    }
-    let position =
-        if strict { Position::from_fen_strict(&fen, mode) } else { Position::from_fen(&fen, mode) };
-    let position = position.context("bad FEN")?;
-
-    let tidied: Vec<_> = fen.trim_start_matches('\u{feff}').split_whitespace().collect();
-    match Position::from_fen_strict(&tidied.join(" "), mode) {
-        Ok(_) | Err(FenError::Missing(_)) => {}
-        Err(fault) => {
-            let rescued = Position::from_fen(&fen, CastlingMode::Chess960) != Ok(position);
-            let hint = if rescued { "; for Chess960, add --chess960" } else { "" };
-            writeln!(io::stderr(), "warning: repaired the FEN ({fault}){hint}")?;
-        }
-    }
-    Ok(position)
-}
-
-/// Reads at most `limit` bytes. Those that are not UTF-8 are left for the parser to place.
-fn read_text(source: impl Read, limit: usize) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= limit, "it is longer than {limit} bytes");
-    ensure!(!bytes.contains(&0), "it is binary or UTF-16; save it as UTF-8");
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use tabiya_arena::parse_seconds;
 use tabiya_pgn::Input;
 use tabiya_protocol::Launch;
 use tabiya_train::Run;
@@ -34,7 +35,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     evaluator: EvaluatorArgs,
     /// A UCI program to score with, in place of our own search
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["eval", "net", "weights"])]
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["eval", "net", "weights", "model"])]
     engine: Option<PathBuf>,
     /// An argument for the program; may be repeated
     #[arg(long, value_name = "TEXT", requires = "engine", allow_hyphen_values = true)]
@@ -43,8 +44,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = name_and_value)]
     option: Vec<(String, String)>,
     /// The longest that the program may take over one position
-    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "engine")]
-    timeout: u64,
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds, requires = "engine")]
+    patience: Duration,
     /// Positions in a shard, rounded up to a whole game
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     shard_size: u32,
@@ -99,7 +100,7 @@ fn teacher(args: &Args) -> anyhow::Result<Teacher> {
     let mut engine = Engine::new(Launch::new(program));
     engine.launch.arguments.clone_from(&args.engine_arg);
     engine.options.clone_from(&args.option);
-    engine.timeout = Duration::from_secs(args.timeout);
+    engine.timeout = args.patience;
     Ok(Teacher::Uci(engine))
 }
 

@@ -9,8 +9,9 @@ use indicatif::ProgressBar;
 use tabiya_board::{CastlingMode, PerftCase, Position, divide, perft};
 use tabiya_pgn::Input;
 
-use super::fen::read_position;
-use super::pgn::open;
+use crate::input::open;
+use crate::output::Optional;
+use crate::position::read_position;
 
 const MAX_SUITE_BYTES: usize = 64 << 20;
 
@@ -62,7 +63,7 @@ fn read_suite(input: Input<'_>) -> anyhow::Result<Vec<PerftCase>> {
 }
 
 fn check_suite(cases: &[PerftCase], max_depth: u32) -> anyhow::Result<ExitCode> {
-    let mut out = io::stdout().lock();
+    let mut out = Optional(io::stdout().lock());
     let progress = ProgressBar::new(cases.len() as u64);
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
     for case in progress.wrap_iter(cases.iter()) {

@@ -2,15 +2,17 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::ensure;
 use serde_json::{Map, Value, json};
 use tabiya_board::{CastlingMode, Position};
-use tabiya_pgn::{
-    Advantage, Epd, EpdReader, Format, GameRecord, Input, Line, Ply, ReadError, Reader,
-};
+use tabiya_pgn::{Advantage, Epd, EpdReader, Format, GameRecord, Line, Ply, Reader};
+
+use crate::Usage;
+use crate::input::{Log, open};
+use crate::output::Optional;
 
 /// Check and convert PGN or EPD, in any encoding and compressed or not.
 #[derive(clap::Args)]
@@ -39,10 +41,7 @@ enum Target {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    if args.all_positions && args.to != Target::Epd {
-        writeln!(io::stderr(), "error: --all-positions needs --to epd")?;
-        return Ok(ExitCode::from(2));
-    }
+    ensure!(!args.all_positions || args.to == Target::Epd, Usage("--all-positions needs --to epd"));
     let mut out = BufWriter::new(io::stdout().lock());
     let mut failed = false;
     for path in &args.files {
@@ -53,7 +52,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 Format::Epd => convert_positions(args, input.into(), &mut log, &mut out)?,
             },
             Err(error) => {
-                writeln!(io::stderr(), "error: {error:#}")?;
+                writeln!(Optional(io::stderr()), "error: {error:#}")?;
                 failed = true;
             }
         }
@@ -61,74 +60,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     out.flush()?;
     Ok(u8::from(failed).into())
-}
-
-/// Opens a file, or standard input for `-`.
-pub(super) fn open(path: &Path) -> anyhow::Result<Input<'static>> {
-    if path == Path::new("-") {
-        return Ok(Input::new(io::stdin()));
-    }
-    Input::open(path).with_context(|| format!("cannot open {}", path.display()))
-}
-
-/// Checks the name of a drawing before any work is done. The extension keeps `--svg games.pgn`
-/// from overwriting games.
-pub(super) fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-        return Err("the name must end in .svg");
-    }
-    match path.parent() {
-        Some(folder) if folder != Path::new("") && !folder.is_dir() => {
-            Err("its folder does not exist")
-        }
-        _ => Ok(path),
-    }
-}
-
-/// Reports the faults of one file on standard error, and counts them.
-pub(super) struct Log {
-    name: String,
-    pub(super) errors: u64,
-}
-
-impl Log {
-    pub(super) fn new(path: &Path) -> Self {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-        Self { name, errors: 0 }
-    }
-
-    pub(super) fn error(&mut self, error: impl Display) {
-        self.errors += 1;
-        self.say("error", error);
-    }
-
-    /// The next good game, after reporting whatever comes before it.
-    pub(super) fn next_game(&mut self, reader: &mut Reader<'_>) -> Option<GameRecord> {
-        loop {
-            match reader.next_noting(|text| self.say("note", text))? {
-                Ok(game) => {
-                    if reader.is_cut_short() {
-                        let number = reader.game_number();
-                        self.say("note", format_args!("game {number}: the file ends before the result, so moves may be missing"));
-                    }
-                    return Some(game);
-                }
-                Err(error) => self.bad_game(&error),
-            }
-        }
-    }
-
-    pub(super) fn bad_game(&mut self, error: &ReadError) {
-        let outcome = if error.is_fatal() { "" } else { "; game skipped" };
-        self.error(format_args!("{error}{outcome}"));
-    }
-
-    pub(super) fn say(&self, kind: &str, message: impl Display) {
-        // The work goes on even if nobody reads the messages.
-        let _ = io::stderr().write_all(format!("{kind}: {}, {message}\n", self.name).as_bytes());
-    }
 }
 
 fn convert_games(

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use std::{panic, thread};
 
 use anyhow::ensure;
 use clap::value_parser;
@@ -12,10 +11,11 @@ use serde_json::{Value, json};
 use tabiya_analysis::{Analyst, Attempt, Problem, Tally};
 use tabiya_board::Move;
 use tabiya_pgn::{EpdReader, Format};
-use tabiya_search::{Control, Limits, STACK_SIZE, Signals, Stopwatch};
+use tabiya_search::{Control, Limits, Signals, Stopwatch};
 
-use super::pgn::{Log, open};
+use crate::input::{Log, open};
 use crate::options::EvaluatorArgs;
+use crate::output::Optional;
 
 /// Past this, ids are names of problems and not of themes.
 const MAX_THEMES: usize = 40;
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     search: SearchArgs,
     /// Attempt only the first N problems
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    first: Option<u64>,
+    count: Option<u64>,
     /// Exit with status 1 unless at least N are solved
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     require: u64,
@@ -65,10 +65,9 @@ pub(super) struct SearchArgs {
 impl SearchArgs {
     const DEFAULT_NODES: u64 = 500_000;
 
-    /// Runs `work` on a thread whose stack is large enough for the search.
-    pub(super) fn with_analyst<R: Send>(
+    pub(super) fn with_analyst<R>(
         &self,
-        work: impl FnOnce(&mut Analyst<'_>) -> anyhow::Result<R> + Send,
+        work: impl FnOnce(&mut Analyst<'_>) -> anyhow::Result<R>,
     ) -> anyhow::Result<R> {
         let mut search = self.evaluator.player()?.searcher()?;
         search.set_threads(self.threads.into());
@@ -81,11 +80,7 @@ impl SearchArgs {
             limits = Limits::nodes(Self::DEFAULT_NODES);
         }
         let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
-        let work = || work(&mut Analyst::new(search.as_mut(), limits, control));
-        thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work)?;
-            worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-        })
+        work(&mut Analyst::new(search.as_mut(), limits, control))
     }
 }
 
@@ -96,8 +91,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut log = Log::new(&args.file);
     let mut total = Tally::default();
     let mut themes: Vec<(String, Tally)> = Vec::new();
+    let out: &mut dyn Write =
+        if args.require > 0 { &mut Optional(io::stdout()) } else { &mut io::stdout() };
     args.search.with_analyst(|analyst| {
-        while args.first != Some(total.problems)
+        while args.count != Some(total.problems)
             && let Some(problem) = next_problem(&mut reader, is_epd, &mut log)
         {
             let attempt = analyst.attempt(&problem)?;
@@ -112,7 +109,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             }
             if !args.quiet {
                 let describe = if args.json { attempt_json } else { attempt_text };
-                writeln!(io::stdout().lock(), "{}", describe(reader.line(), &problem, &attempt))?;
+                writeln!(out, "{}", describe(reader.line(), &problem, &attempt))?;
             }
         }
         Ok(())
@@ -122,7 +119,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if !(2..=MAX_THEMES).contains(&themes.len()) {
         themes.clear();
     }
-    let mut out = io::stdout().lock();
     if args.json {
         let themes: Value = themes.iter().map(|(name, tally)| (name, tally_json(tally))).collect();
         writeln!(out, "{}", json!({ "total": tally_json(&total), "themes": themes }))?;
@@ -177,11 +173,13 @@ fn attempt_text(line: u64, problem: &Problem, attempt: &Attempt) -> String {
 }
 
 fn attempt_json(line: u64, problem: &Problem, attempt: &Attempt) -> String {
+    let position = &problem.position;
     let object = json!({
         "line": line,
         "id": problem.id,
         "solved": attempt.is_solved(),
-        "move": attempt.mv.map(|mv| problem.position.san(mv).to_string()),
+        "move": attempt.mv.map(|mv| position.uci(mv, position.castling_mode()).to_string()),
+        "san": attempt.mv.map(|mv| position.san(mv).to_string()),
         "cp": attempt.score.centipawns(),
         "mate": attempt.score.mate_moves(),
         "depth": attempt.effort.depth,

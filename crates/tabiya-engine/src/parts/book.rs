@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
-use rand::SeedableRng;
+use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::Position;
 use tabiya_book::Book;
@@ -41,7 +41,7 @@ impl OwnBook {
         if wanted
             && let Some(mv) = self.file.as_ref().unwrap_or_else(|| &self.embedded).pick_among(
                 request.game().position(),
-                &mut self.rng,
+                self.rng.next_u64(),
                 |mv| request.allows(mv),
             )
         {

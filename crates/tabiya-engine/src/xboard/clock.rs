@@ -73,7 +73,7 @@ impl Clock {
         } else if self.move_time.is_some() {
             limits.move_time = self.move_time;
         } else {
-            limits.clock = Some(TimeLeft { remaining, increment, moves_to_go });
+            limits.clock = Some(TimeLeft::new(remaining, increment, moves_to_go));
         }
         limits
     }

@@ -322,6 +322,7 @@ fn claim_result(player: &mut Player, game: &Game) -> bool {
         Ending::Repetition => "Draw by repetition",
         Ending::FiftyMoves => "Draw by fifty-move rule",
         Ending::InsufficientMaterial => "Insufficient material",
+        _ => "Draw",
     };
     player.console.print(Reply::Result { result: ending.result(), comment: comment.into() });
     true

@@ -5,7 +5,7 @@ use tabiya_engine::{
     CommandSpec, Console, Engine, Extension, OptionSpec, OptionValue, Refusal, Request, Rig,
     RunError,
 };
-use tabiya_eval::{Score, Unguided};
+use tabiya_eval::{Bound, Score, Unguided};
 use tabiya_search::{Control, Limits, Line, Outcome, Report, Search, TableError};
 
 use crate::talk::{Spy, Talk, assert_mentions, best_moves, scored, starting, transcript};
@@ -56,10 +56,8 @@ impl Search for Hasty {
         report: &mut dyn FnMut(&Report),
     ) -> Outcome {
         let mut outcome = self.0.clone();
-        outcome.lines.push(Line {
-            moves: game.position().legal_moves().into_iter().take(1).collect(),
-            ..Line::default()
-        });
+        let moves = game.position().legal_moves();
+        outcome.lines.push(Line::new(Score::ZERO, Bound::Exact, &moves[..moves.len().min(1)]));
         report(&outcome);
         outcome
     }

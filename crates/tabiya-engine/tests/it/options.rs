@@ -136,6 +136,20 @@ fn the_book_is_the_embedded_one_unless_a_file_of_either_kind_is_named() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_log_on_a_full_disk_is_reported_once() {
+    let lines = run("setoption name Debug Log File value /dev/full\ngo depth 2\ngo depth 2\n");
+    assert_eq!(lines.iter().filter(|line| line.contains("the log file is closed")).count(), 1);
+    assert_eq!(best_moves(&lines).len(), 2);
+}
+
+#[test]
+fn a_path_that_is_sent_again_is_tried_again() {
+    let lines = run("setoption name SyzygyPath value no/such/folder\n".repeat(2));
+    assert_eq!(lines.iter().filter(|line| line.contains("no/such/folder")).count(), 2);
+}
+
+#[test]
 fn the_log_holds_the_conversation_while_it_is_on() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("engine.log");

@@ -89,7 +89,7 @@ fn odd_clocks_reach_the_search_as_meant_and_get_a_scored_move() {
             (Duration::from_millis(remaining), Duration::from_millis(increment));
         assert_eq!(
             talk.spy.limits().clock,
-            Some(TimeLeft { remaining, increment, moves_to_go }),
+            Some(TimeLeft::new(remaining, increment, moves_to_go)),
             "{go}"
         );
         assert_eq!(scored(&lines).last().unwrap().pv[0].as_str(), best_moves(&lines)[0]);

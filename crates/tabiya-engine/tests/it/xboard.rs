@@ -108,10 +108,7 @@ fn time_controls_reach_the_search() {
     let mut talk = start("force\nlevel 40 0:30 0.5\ne2e4\ne7e5\nsd 1");
     settle(&mut talk, "time 1234\notim 1\ngo");
     let (remaining, increment) = (Duration::from_millis(12_340), Duration::from_millis(500));
-    assert_eq!(
-        talk.spy.limits().clock,
-        Some(TimeLeft { remaining, increment, moves_to_go: Some(39) })
-    );
+    assert_eq!(talk.spy.limits().clock, Some(TimeLeft::new(remaining, increment, Some(39))));
     settle(&mut talk, "st 0.25\noption Move_Overhead=7\noption MultiPV=2\nmemory 2\ncores 2\ngo");
     let limits = talk.spy.limits();
     assert_eq!((limits.clock, limits.move_time), (None, Some(Duration::from_millis(250))));

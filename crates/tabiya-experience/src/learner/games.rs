@@ -1,6 +1,6 @@
 //! Following games, and backing them up when they end.
 
-use std::mem;
+use std::{io, mem};
 
 use tabiya_board::{Game, GameResult};
 
@@ -113,12 +113,17 @@ impl Learner {
             Some(records) => {
                 self.edit(|edit| records.iter().filter(|&&r| edit.merge(r)).count())?
             }
-            None if backup.applies(&steps, result) => self.edit(|edit| {
-                let records = backup.run(edit.table(), &steps, result);
-                // Without the outcome in it, the journal would have the game backed up twice.
-                Journal::remove(journal.take_if(|journal| journal.conclude(&records).is_err()));
-                records.into_iter().filter(|&record| edit.put(record)).count()
-            })?,
+            None if backup.applies(&steps, result) => {
+                let learned = self.edit(|edit| {
+                    let records = backup.run(edit.table(), &steps, result);
+                    // Without the outcome in it, the journal would have the game backed up twice.
+                    journal.as_mut().map_or(Ok(()), |journal| journal.conclude(&records))?;
+                    io::Result::Ok(records.into_iter().filter(|&record| edit.put(record)).count())
+                })?;
+                learned
+                    .map_err(|error| self.fail(ErrorKind::from(error).at(self.store.folder.path())))
+                    .ok()?
+            }
             None => 0,
         };
         Journal::remove(journal);

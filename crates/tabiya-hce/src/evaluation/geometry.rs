@@ -27,16 +27,6 @@ pub(super) fn table_entry(color: Color, square: Square) -> usize {
     4 * rank_of(color, square) + folded_file(square)
 }
 
-/// Every square in front of one of `squares`, as `color` moves.
-#[inline(always)]
-pub(super) fn ahead(color: Color, squares: Bitboard) -> Bitboard {
-    let mut span = squares.forward(color).0;
-    for shift in [8, 16, 32] {
-        span |= if color == Color::White { span << shift } else { span >> shift };
-    }
-    Bitboard(span)
-}
-
 /// The squares to the left and right of `squares`.
 #[inline(always)]
 pub(super) fn beside(squares: Bitboard) -> Bitboard {

@@ -3,7 +3,7 @@
 use tabiya_board::{Bitboard, Color, Position, Role, attacks};
 
 use super::Sink;
-use super::geometry::{ahead, rank_of};
+use super::geometry::rank_of;
 use super::pieces::Reach;
 use crate::terms::Term;
 
@@ -23,12 +23,12 @@ pub(super) fn prospects(
     for pawn in passed {
         let rank = rank_of(us, pawn);
         let entry = rank - 1;
-        let path = ahead(us, pawn.into());
+        let path = Bitboard::from(pawn).ahead(us);
         let Some(stop) = Bitboard::from(pawn).forward(us).first() else { continue };
         sink.add(us, Term::PassedOwnKing, entry, our_king.distance(stop).min(FAR) as i32);
         sink.add(us, Term::PassedEnemyKing, entry, their_king.distance(stop).min(FAR) as i32);
 
-        let behind = attacks::rook(pawn, position.occupied()) & ahead(!us, pawn.into());
+        let behind = attacks::rook(pawn, position.occupied()) & Bitboard::from(pawn).ahead(!us);
         sink.add_if(
             us,
             Term::PassedRookBehind,

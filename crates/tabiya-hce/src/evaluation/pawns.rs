@@ -3,7 +3,7 @@
 use tabiya_board::{Bitboard, Color, File, Position, Role, attacks};
 
 use super::Sink;
-use super::geometry::{ahead, beside, folded_file, rank_of, relative, table_entry};
+use super::geometry::{beside, folded_file, rank_of, relative, table_entry};
 use crate::terms::Term;
 
 const SPACE_ZONE: Bitboard = Bitboard(0x3c3c_3c00);
@@ -19,8 +19,8 @@ fn side_structure(position: &Position, us: Color, sink: &mut impl Sink) -> Bitbo
     let ours = position.pieces(us, Role::Pawn);
     let theirs = position.pieces(!us, Role::Pawn);
     let their_attacks = attacks::pawns(!us, theirs);
-    let (in_front, behind) = (ahead(us, ours), ahead(!us, ours));
-    let opposed = ahead(!us, theirs);
+    let (in_front, behind) = (ours.ahead(us), ours.ahead(!us));
+    let opposed = theirs.ahead(!us);
 
     let doubled = ours & behind;
     let isolated = ours & !beside(ours | in_front | behind);
@@ -52,7 +52,7 @@ fn side_structure(position: &Position, us: Color, sink: &mut impl Sink) -> Bitbo
             sink.add_one(us, Term::PassedFile, folded_file(square));
         } else {
             let neighbours = beside(Bitboard::from(square.file()));
-            let guard_posts = neighbours & beside(ahead(us, square.into()));
+            let guard_posts = neighbours & beside(Bitboard::from(square).ahead(us));
             let helpers = ours & neighbours & !guard_posts;
             sink.add_if(
                 us,

@@ -3,7 +3,7 @@
 use tabiya_board::{Bitboard, CastlingSide, Color, Position, Rank, Role, Square, attacks};
 
 use super::Sink;
-use super::geometry::{ahead, on_both_shades, rank_of, relative, same_shade, spread, table_entry};
+use super::geometry::{on_both_shades, rank_of, relative, same_shade, spread, table_entry};
 use crate::terms::Term;
 
 const CENTRE: Bitboard = Bitboard(0x0000_0018_1800_0000);
@@ -180,7 +180,7 @@ impl Survey<'_> {
     fn minor_posts(&self, their_pawn_attacks: Bitboard, sink: &mut impl Sink) {
         let us = self.us;
         let (knights, bishops) = (self.ours(Role::Knight), self.ours(Role::Bishop));
-        let contestable = their_pawn_attacks | ahead(!us, their_pawn_attacks);
+        let contestable = their_pawn_attacks | their_pawn_attacks.ahead(!us);
         let outposts = relative(us, OUTPOST_ZONE) & !contestable;
         let backed = self.reach.by(Role::Pawn);
         for (row, minors) in [(0, knights), (2, bishops)] {

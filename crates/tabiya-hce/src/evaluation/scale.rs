@@ -2,7 +2,7 @@
 
 use tabiya_board::{Bitboard, Color, File, Position, Role, Square};
 
-use super::geometry::{ahead, beside, on_both_shades, rank_of, same_shade};
+use super::geometry::{beside, on_both_shades, rank_of, same_shade};
 use crate::packed::FULL_PHASE;
 
 /// The scale that leaves a score as it is.
@@ -91,7 +91,7 @@ fn is_rook_pawn_fortress(position: &Position, us: Color) -> bool {
 /// Whether the defending king stands in the way of our only pawn, and ours has not got ahead of it.
 #[inline(always)]
 fn is_blockaded(position: &Position, us: Color, pawn: Bitboard) -> bool {
-    let path = ahead(us, pawn);
+    let path = pawn.ahead(us);
     let posts = if position.has_pieces(!us) { path | beside(path) } else { path };
     posts.contains(position.king(!us))
         && pawn.first().is_some_and(|pawn| rank_of(us, position.king(us)) <= rank_of(us, pawn))

@@ -57,10 +57,17 @@ impl Model {
         let mut shares = blocks.chunks(blocks.len().div_ceil(threads).max(1));
         let own_share = shares.next().unwrap_or_default();
         thread::scope(|scope| {
-            let workers: Vec<_> =
-                shares.map(|share| scope.spawn(|| self.measure_share(share))).collect();
+            let start = |share| {
+                let worker =
+                    thread::Builder::new().spawn_scoped(scope, move || self.measure_share(share));
+                worker.map_err(|_| share)
+            };
+            let workers: Vec<_> = shares.map(start).collect();
             workers.into_iter().fold(self.measure_share(own_share), |sums, worker| {
-                sums.merge(&worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+                sums.merge(&match worker {
+                    Ok(worker) => worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+                    Err(share_without_thread) => self.measure_share(share_without_thread),
+                })
             })
         })
     }

@@ -3,7 +3,7 @@
 mod parse;
 mod write;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ impl Weight {
 /// All the weights of the evaluation. [`Default`] gives the embedded ones.
 ///
 /// [`Display`](std::fmt::Display) writes them as text, which [`str::parse`] and [`Weights::load`]
-/// read.
+/// read. Indices, and the number of weights, may change from one release to the next.
 ///
 /// ```
 /// use tabiya_hce::{Weight, Weights};
@@ -66,9 +66,14 @@ impl Weights {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(Self::MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| LoadError::Read { path: path.into(), cause })?;
+        let mut read = || {
+            // Opening a pipe would wait for a writer.
+            if !fs::metadata(path)?.is_file() {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            File::open(path)?.take(Self::MAX_FILE_BYTES + 1).read_to_end(&mut bytes)
+        };
+        read().map_err(|cause| LoadError::Read { path: path.into(), cause })?;
         if bytes.len() as u64 > Self::MAX_FILE_BYTES {
             return Err(LoadError::TooLarge { path: path.into() });
         }

@@ -66,7 +66,7 @@ type Step = (usize, Vec<u8>, Option<Eval>, Option<Duration>, String);
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let score =
         prop_oneof![any::<i32>().prop_map(Eval::centipawns), any::<i32>().prop_map(Eval::mate)];
-    let eval = (score, any::<Option<u32>>()).prop_map(|(eval, depth)| Eval { depth, ..eval });
+    let eval = (score, any::<Option<u32>>()).prop_map(|(eval, depth)| eval.with_depth(depth));
     let clock = (any::<u64>(), 0..1_000_000_000_u32).prop_map(|(s, n)| Duration::new(s, n));
     let comment = prop_oneof![Just(String::new()), text(12)];
     vec((0..200_usize, vec(any::<u8>(), 0..2), option::of(eval), option::of(clock), comment), 0..8)

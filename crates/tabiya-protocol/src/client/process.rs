@@ -178,7 +178,8 @@ impl Warden {
 
 impl Drop for Warden {
     fn drop(&mut self) {
-        // Waiting closes the pipe first.
+        // Closing the pipe is not enough where a child that another thread started has inherited it.
+        let _ = self.0.stdin.as_mut().map(|pipe| pipe.write_all(b"\n"));
         let _ = self.0.wait();
     }
 }

@@ -12,6 +12,7 @@ use crate::{MoveText, ParseError};
 
 /// A message to an engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Command {
     /// Asks for the engine's name and options.
     Uci,

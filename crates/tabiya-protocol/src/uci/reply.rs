@@ -10,6 +10,7 @@ use crate::{MoveText, OptionKind, OptionSpec, ParseError};
 
 /// A message from an engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reply {
     /// `id name`.
     Name(String),

@@ -93,6 +93,10 @@ impl<E: Evaluator, G: Guide> MonteCarlo<E, G> {
     }
 
     /// Searches the game's last position by the system's clock, without reports.
+    ///
+    /// # Panics
+    ///
+    /// Where there is no [`Stopwatch`]. Call [`Search::search_with`] there.
     pub fn search(&mut self, game: &Game, limits: &Limits) -> Outcome {
         let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
         self.search_with(game, limits, control, &mut |_| {})
@@ -111,6 +115,8 @@ impl<E: Evaluator, G: Guide> Search for MonteCarlo<E, G> {
         control: Control<'_>,
         report: &mut dyn FnMut(&Report),
     ) -> Outcome {
+        // The number may have been changed through `searcher_mut`.
+        self.searcher.set_threads(self.threads_used());
         let advice = match self.searcher.prepare(game, limits, report) {
             Break(outcome) => return outcome,
             Continue(advice) => advice,

@@ -87,7 +87,7 @@ fn a_deep_recollection_is_trusted_and_a_shallow_one_is_not() {
     let mut after = start.clone();
     after.play_san("a3").unwrap();
     let score_with = |depth| {
-        let known = Recollection { mv: san(&after, "h6"), score: Score::cp(-700), depth };
+        let known = Recollection::new(san(&after, "h6"), Score::cp(-700), depth);
         let memory = Some((after.position().key(), known));
         guided(Scripted { memory, ..Scripted::default() }, &start, 1).score()
     };
@@ -103,4 +103,21 @@ fn a_silent_guide_changes_nothing_and_a_careful_one_searches_more() {
     assert_eq!(guided(guide.clone(), &game, 1).nodes, plain);
     (guide.selectivity.margin, guide.selectivity.quiet_depth) = (500, 2048);
     assert!(guided(guide, &game, 1).nodes > plain);
+}
+
+#[test]
+fn advice_on_a_move_that_was_not_offered_is_ignored() {
+    #[derive(Clone)]
+    struct Meddler;
+
+    impl Guide for Meddler {
+        fn advise_root(&mut self, _: &Game, moves: &mut [RootAdvice]) {
+            moves[0].mv = Position::start().parse_san("Nc3").unwrap();
+            moves[0].rank = 1;
+        }
+    }
+
+    let (game, limits) = (game(BACK_RANK, ""), Limits::depth(4));
+    let outcome = searcher().with_guide(Meddler).search(&game, &limits);
+    assert_eq!(outcome.lines, searcher().search(&game, &limits).lines);
 }

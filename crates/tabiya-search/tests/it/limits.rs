@@ -26,7 +26,7 @@ fn ticked(limits: &Limits, signals: &Signals, mut at_depth: impl FnMut(u32)) -> 
 
 pub(crate) fn on_the_clock(remaining: Duration) -> Limits {
     let mut limits = Limits::default();
-    limits.clock = Some(TimeLeft { remaining, ..TimeLeft::default() });
+    limits.clock = Some(TimeLeft::new(remaining, Duration::ZERO, None));
     limits
 }
 

@@ -140,7 +140,7 @@ fn ranks_biases_tables_and_recollections_are_honoured() {
 
     let mut after = start.clone();
     after.play_san("a3").unwrap();
-    let known = Recollection { mv: san(&after, "h6"), score: Score::cp(-700), depth: 30 };
+    let known = Recollection::new(san(&after, "h6"), Score::cp(-700), 30);
     let memory = Some((after.position().key(), known));
     assert_eq!(choose(Scripted { memory, ..Scripted::default() }, &start).1, Score::cp(700));
 }

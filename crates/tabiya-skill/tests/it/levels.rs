@@ -3,13 +3,12 @@ use tabiya_board::Position;
 use tabiya_eval::Score;
 use tabiya_skill::{Choice, ChoiceKind, Level};
 
-use crate::{level, rng, seeded};
+use crate::{level, seeded};
 
 fn choices(level: Level, fen: &str, lines: &[(&str, Score)]) -> Vec<(String, Choice)> {
     let position: Position = fen.parse().unwrap();
     let lines = lines.iter().map(|&(san, score)| (position.parse_san(san).unwrap(), score));
-    let rng = &mut rng(1);
-    let choices = (0..2000).map(|_| level.choose(&position, lines.clone(), rng).unwrap());
+    let choices = (0..2000).map(|seed| level.choose(&position, lines.clone(), seed).unwrap());
     choices.map(|choice| (position.san(choice.mv).to_string(), choice)).collect()
 }
 
@@ -82,7 +81,7 @@ proptest! {
         let position = Position::start();
         let scores = scores.into_iter().map(Score::cp);
         let lines: Vec<_> = position.legal_moves().into_iter().zip(scores).collect();
-        let choice = level(number).choose(&position, lines.clone(), &mut rng(seed));
+        let choice = level(number).choose(&position, lines.clone(), seed);
         prop_assert_eq!(choice.is_none(), lines.is_empty());
         if let Some(Choice { mv, score, kind, .. }) = choice {
             prop_assert!(lines.contains(&(mv, score)));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::optimiser::Optimiser;
 use super::weights::Weights;
-use super::{Epoch, Settings};
+use super::{Epoch, Loss, Settings};
 
 const MAGIC: [u8; 8] = *b"TABCHKPT";
 const VERSION: u32 = 1;
@@ -27,11 +27,50 @@ pub struct Checkpoint {
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
+    #[serde(with = "StoredSettings")]
     settings: Settings,
     shards: Vec<u64>,
-    history: Vec<Epoch>,
+    history: Vec<StoredEpoch>,
     /// The parameters, their mean gradients and their mean squared gradients.
     numbers: [Vec<f32>; 3],
+}
+
+/// The layout of version 1, kept apart so that a new setting cannot change it unnoticed.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Settings")]
+struct StoredSettings {
+    width: usize,
+    epochs: u32,
+    batch: usize,
+    rate: f32,
+    final_rate: f32,
+    weight_decay: f32,
+    scale: f32,
+    result_weight: f32,
+    result_share: f32,
+    factorise: bool,
+    validation_percent: f32,
+    memory_megabytes: usize,
+    seed: u64,
+}
+
+type StoredLoss = (f64, Option<f64>);
+
+#[derive(Serialize, Deserialize)]
+struct StoredEpoch(u32, StoredLoss, Option<StoredLoss>);
+
+impl From<&Epoch> for StoredEpoch {
+    fn from(epoch: &Epoch) -> Self {
+        let store = |loss: Loss| (loss.score, loss.result);
+        Self(epoch.number, store(epoch.training), epoch.validation.map(store))
+    }
+}
+
+impl From<StoredEpoch> for Epoch {
+    fn from(StoredEpoch(number, training, validation): StoredEpoch) -> Self {
+        let restore = |(score, result)| Loss { score, result };
+        Self { number, training: restore(training), validation: validation.map(restore) }
+    }
 }
 
 /// Why a file is not a usable checkpoint.
@@ -77,7 +116,7 @@ impl Checkpoint {
     /// # Errors
     ///
     /// If the file cannot be read, is another kind of file or a newer version, or is damaged.
-    pub fn load(path: &Path) -> Result<Self, CheckpointError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, CheckpointError> {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
         let damaged = |cause: &dyn std::fmt::Display| CheckpointError::Damaged(cause.to_string());
@@ -101,6 +140,7 @@ impl Checkpoint {
         else {
             return Err(damaged(&"its weights do not fit its width"));
         };
+        let history = history.into_iter().map(Epoch::from).collect();
         Ok(Self { settings, shards, history, optimiser: Optimiser { parameters, means, squares } })
     }
 
@@ -109,7 +149,7 @@ impl Checkpoint {
         let stored = Stored {
             settings: self.settings.clone(),
             shards: self.shards.clone(),
-            history: self.history.clone(),
+            history: self.history.iter().map(StoredEpoch::from).collect(),
             numbers: [parameters, means, squares].map(Weights::numbers),
         };
         let payload =

@@ -30,8 +30,6 @@ mod weights;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use settings::Settings;
 pub use start::{Start, StartError};
@@ -48,7 +46,7 @@ pub const LOSS_CURVE: &str = "loss.svg";
 pub const CHECKPOINT: &str = "checkpoint.bin";
 
 /// The mean squared error of each head, on a scale where a win is 1 and a loss 0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Loss {
     /// Against the search's score.
@@ -58,7 +56,7 @@ pub struct Loss {
 }
 
 /// How one pass over the data went.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Epoch {
     /// Counted from 1.
@@ -98,6 +96,9 @@ pub enum TrainError {
         /// The first thing that differs.
         difference: String,
     },
+    /// A new run would replace something that is not a network.
+    #[error("{0}; move it, or use another folder")]
+    Occupied(tabiya_nnue::LoadError),
     /// The weights do not make a valid network.
     #[error("the trained weights cannot be quantised: {0}")]
     Quantise(#[from] tabiya_nnue::NetworkError),

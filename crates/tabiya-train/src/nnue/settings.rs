@@ -2,7 +2,6 @@
 
 use std::f64::consts::PI;
 
-use serde::{Deserialize, Serialize};
 use tabiya_nnue::{MAX_WIDTH, WIDTH_STEP};
 
 use crate::SettingError;
@@ -15,7 +14,7 @@ const WARM_UP: f64 = 0.01;
 const SHARED_SCALE: f32 = 170.0;
 
 /// The settings of a training run. With the data and the thread count, they decide its result.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// Hidden neurons for each side.

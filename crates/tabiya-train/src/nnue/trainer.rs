@@ -96,6 +96,10 @@ impl Trainer {
                 }
             }
             Err(CheckpointError::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
+                let network = folder.join(NETWORK);
+                if network.exists() {
+                    tabiya_nnue::Network::load(network).map_err(TrainError::Occupied)?;
+                }
                 first_state(settings, &shards, start_from)?
             }
             Err(cause) => return Err(TrainError::Checkpoint { path, cause }),

@@ -83,7 +83,8 @@ impl Header {
     /// # Errors
     ///
     /// If the file cannot be read, is not a shard of a known version, or its header is damaged.
-    pub fn load(path: &Path) -> Result<Self, ShardError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ShardError> {
+        let path = path.as_ref();
         let read = || Self::read(&mut File::open(path)?);
         read().map_err(|cause| cause.at(path))
     }

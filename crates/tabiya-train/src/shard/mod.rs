@@ -72,7 +72,8 @@ impl Shard {
     /// # Errors
     ///
     /// As [`Shard::from_bytes`], or if the file cannot be read.
-    pub fn load(path: &Path) -> Result<Self, ShardError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ShardError> {
+        let path = path.as_ref();
         let read = || Self::read(File::open(path)?);
         read().map_err(|cause| cause.at(path))
     }
@@ -98,7 +99,8 @@ impl Shard {
     /// # Errors
     ///
     /// If the file cannot be written.
-    pub fn save(&self, path: &Path) -> Result<(), ShardError> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), ShardError> {
+        let path = path.as_ref();
         crate::replace_file(path, |file| file.write_all(&self.to_bytes()))
             .map_err(|cause| FormatError::from(cause).at(path))
     }

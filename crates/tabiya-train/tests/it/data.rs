@@ -48,7 +48,7 @@ fn statistics_count_games_and_positions() {
 
 #[test]
 fn calibration_finds_the_model_that_decided_the_games() {
-    let truth = ChancesModel { midpoint: [260.0, 90.0], spread: [60.0, 150.0] };
+    let truth = ChancesModel::new([260.0, 90.0], [60.0, 150.0]);
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     let starts = [Position::start(), "4k3/p7/8/8/8/8/P7/4K3 b - - 0 1".parse().unwrap()];
     let game = |index: usize| {

@@ -48,7 +48,7 @@ pub(crate) fn material(position: &Position) -> i32 {
 /// Adds shard `number` to `folder` and opens all that is there.
 pub(crate) fn save(folder: &Path, number: u64, records: &[Record]) -> ShardSet {
     let shard = Shard::new(Job::new("test"), number, records).unwrap();
-    shard.save(&folder.join(format!("{number}.shard"))).unwrap();
+    shard.save(folder.join(format!("{number}.shard"))).unwrap();
     ShardSet::open(&[folder]).unwrap()
 }
 

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::Deserialize;
 use serde_json::json;
-use tabiya_board::{Color, Game, Move, Position};
+use tabiya_board::{Game, Move, Position};
 use tabiya_book::Book;
 use tabiya_search::Limits;
 use tabiya_skill::{ChoiceKind, Level};
@@ -47,12 +47,10 @@ fn from_book(
     position: &Position,
     rng: &mut impl Rng,
 ) -> Option<Sourced> {
-    let earlier_moves = position.fullmove_number().saturating_sub(1) as usize;
-    let ply = 2 * earlier_moves + usize::from(position.side_to_move() == Color::Black);
-    if ply >= level.book_plies() {
+    if !level.uses_book(position) {
         return None;
     }
-    let mv = book.pick(position, rng)?;
+    let mv = book.pick(position, rng.random())?;
     let is_exact = book.moves(position).iter().any(|known| known.is_exact);
     Some((mv, if is_exact { "book" } else { "neighbours" }))
 }
@@ -63,7 +61,7 @@ fn from_search(engine: &Engine, level: Level, game: &Game, rng: &mut impl Rng) -
     limits.lines = level.lines(position);
     let outcome = engine.think(level, game, &limits);
     let lines = outcome.lines.iter().filter_map(|line| Some((*line.moves.first()?, line.score)));
-    let choice = level.choose(position, lines, rng)?;
+    let choice = level.choose(position, lines, rng.random())?;
     let kind = match choice.kind {
         ChoiceKind::Best => "best",
         ChoiceKind::Slip => "slip",

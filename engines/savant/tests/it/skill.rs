@@ -157,6 +157,7 @@ impl Trial {
         while game.ending().is_none() && game.moves().len() < Self::MOST_PLIES {
             let is_players = game.position().side_to_move() == side;
             let level = self.bandit.opponent();
+            let is_from_book = level.uses_book(game.position());
             let seed = 100 * self.seed + level.number();
             let opponent = self.opponents.entry(level).or_insert_with(|| Player::new(level, seed));
             if is_players { &mut self.player } else { opponent }.play(&mut game, MOST_NODES);
@@ -166,7 +167,7 @@ impl Trial {
             let after = self.judge.think(&game, Self::JUDGE_NODES).1;
             let judged = quality(std::mem::replace(&mut before, after), -after);
             if !is_players {
-                opponent_quality = Some(judged).filter(|_| game.moves().len() > level.book_plies());
+                opponent_quality = Some(judged).filter(|_| !is_from_book);
             } else if let Some(opponent_quality) = opponent_quality.take() {
                 self.bandit.record(judged, opponent_quality);
             }

@@ -11,7 +11,8 @@ use tabiya_arena::{
     Agreement, Anchor, EloModel, Format, Match, Openings, Player, Sprt, TimeControl, parse_seconds,
 };
 
-use crate::commands::pgn::{Log, open, svg_path};
+use crate::input::{Log, open};
+use crate::output::svg_path;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +23,14 @@ Examples:
 
 The same command with the same --pgn resumes a match, and a larger --games extends it.
 The exit status is 1 after an interruption, an SPRT that did not pass, or a fault under --strict.";
+
+/// The arguments that mean nothing unless games are played.
+#[rustfmt::skip]
+const PLAYING: [&str; 19] = [
+    ENGINE, "each", "tc", "movetime", "nodes", "depth", "time_margin", "patience", "games",
+    "concurrency", "gauntlet", "openings", "seed", "opening_count", "chess960", "resign_score",
+    "draw_score", "max_moves", "pgn",
+];
 
 /// Play UCI engines against each other and rate them, or rate the players of PGN files.
 #[derive(clap::Args)]
@@ -135,7 +144,7 @@ pub(crate) struct Args {
     #[arg(long, requires = "pgn", help_heading = "Results")]
     allow_rebuilt: bool,
     /// Play nothing, and rate the games in these PGN files
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [ENGINE, "pgn"], help_heading = "Results")]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = PLAYING, help_heading = "Results")]
     pub(super) ratings: Vec<PathBuf>,
     /// Rate only the games with these numbers, such as 501-1500 or 501-
     #[arg(long, value_name = "FIRST-LAST", conflicts_with = ENGINE, value_parser = range, help_heading = "Results")]

@@ -8,12 +8,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 pub(crate) use args::Args;
 use progress::Progress;
 use tabiya_arena::{Anchor, MatchError, RatingError, Report, Skipped, Sprt, Standings, Verdict};
 
-use super::pgn::{Log, open};
+use crate::input::{Log, open};
+use crate::output::{Optional, save_svg};
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let sprt = args.sprt()?;
@@ -21,18 +22,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         if args.ratings.is_empty() { play(args, sprt)? } else { read(args, sprt)? };
 
     let report = Report::new(&standings, args.anchor.as_ref(), sprt)?;
-    let printed = write!(io::stdout().lock(), "{report}");
+    let printed = write!(Optional(io::stdout().lock()), "{report}");
     if let Some(path) = &args.svg {
-        let written = std::fs::write(path, report.ratings().to_svg());
-        written.with_context(|| format!("cannot write {}", path.display()))?;
+        save_svg(path, &report.ratings().to_svg())?;
     }
     let has_passed = sprt.is_none() || report.verdict() == Some(Verdict::AcceptH1);
     let is_success = is_complete && has_passed && (!args.strict || standings.is_clean());
-    // A closed pipe counts as success elsewhere, and must not turn a failed test into one.
-    if !is_success && printed.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        return Ok(ExitCode::FAILURE);
-    }
     printed?;
     Ok(if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -39,7 +39,7 @@ impl Progress {
 
     pub(super) fn show(&mut self, event: Event) {
         match event {
-            Event::Started { total, standings, repaired } => {
+            Event::Started { total, standings, repaired, .. } => {
                 if repaired {
                     self.say("removed a half-written game from the end of the PGN file");
                 }
@@ -50,8 +50,8 @@ impl Progress {
                 self.bar.set_position(standings.games());
                 self.bar.reset_eta();
             }
-            Event::Remark { player, text } => self.say(format_args!("{player}: {text}")),
-            Event::Finished { game, reason, warnings, standings } => {
+            Event::Remark { player, text, .. } => self.say(format_args!("{player}: {text}")),
+            Event::Finished { game, reason, warnings, standings, .. } => {
                 let (number, [white, black]) = (game.number, &game.players);
                 if matches!(game.termination, Termination::Forfeit(_)) {
                     self.say(format_args!("game {number}, {white} - {black}: {reason}"));

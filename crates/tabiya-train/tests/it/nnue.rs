@@ -122,6 +122,14 @@ fn a_resumed_run_ends_in_the_same_bytes_though_data_was_added() {
 }
 
 #[test]
+fn a_new_run_does_not_replace_another_kind_of_file() {
+    let (data, run) = (tempdir().unwrap(), tempdir().unwrap());
+    fs::write(run.path().join(NETWORK), "notes").unwrap();
+    let error = open(&small(1), &games(data.path(), 0..2), run.path()).unwrap_err().to_string();
+    assert!(error.contains(NETWORK) && error.ends_with("use another folder"), "{error}");
+}
+
+#[test]
 fn data_beyond_the_memory_limit_is_all_trained_on() {
     let data = tempdir().unwrap();
     let shards = games(data.path(), 0..400);

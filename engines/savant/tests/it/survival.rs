@@ -123,21 +123,36 @@ fn a_killed_engines_game_is_backed_up_by_the_next_but_not_before() {
     assert!(e4.games == 1 && e4.is_in_doubt());
 }
 
-/// A limit on the size of files stands in for the disk's.
+/// An engine for which a limit on the size of files, in blocks, stands in for the disk's.
+#[cfg(unix)]
+fn on_small_disk(folder: &TempDir, blocks: u32) -> Command {
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
+    let mut command = Command::new("sh");
+    command.current_dir(folder).args(["-c", &script, "sh", SAVANT, SELF]);
+    command
+}
+
+#[cfg(unix)]
+#[test]
+fn a_game_that_a_full_disk_kept_from_being_backed_up_is_backed_up_later() {
+    let (folder, file) = place();
+    let (child, mut output) = start(&folder, &format!("{}\nexperience", LOSS.join("\n")));
+    assert!(output.any(|line| line.starts_with("move ")));
+    kill(child);
+
+    let output = String::from_utf8(on_small_disk(&folder, 0).output().unwrap().stdout).unwrap();
+    assert!(output.contains("Experience: failed"), "{output}");
+    run_in(&folder, &[SELF]);
+    assert_eq!(first_moves(&file)[0].games, 1);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_full_disk_is_reported_and_loses_nothing_that_was_acknowledged() {
     let (folder, file) = place();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(9);
     let positions: Vec<_> = (0..60).map(|_| random_position(&mut rng)).collect();
-    let mut command = Command::new("sh");
-    command.current_dir(&folder).args([
-        "-c",
-        "trap '' XFSZ; ulimit -f 1; exec \"$@\"",
-        "sh",
-        SAVANT,
-        SELF,
-    ]);
+    let mut command = on_small_disk(&folder, 1);
     for position in &positions {
         command.arg(format!("position fen {position}")).arg("go depth 1");
     }

@@ -140,7 +140,8 @@ fn a_game_that_a_full_disk_kept_from_being_backed_up_is_backed_up_later() {
     assert!(output.any(|line| line.starts_with("move ")));
     kill(child);
 
-    let output = String::from_utf8(on_small_disk(&folder, 0).output().unwrap().stdout).unwrap();
+    let output = on_small_disk(&folder, 0).arg("go depth 1").output().unwrap().stdout;
+    let output = String::from_utf8(output).unwrap();
     assert!(output.contains("Experience: failed"), "{output}");
     run_in(&folder, &[SELF]);
     assert_eq!(first_moves(&file)[0].games, 1);

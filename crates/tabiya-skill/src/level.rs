@@ -50,19 +50,19 @@ const UNLIMITED: u64 = u64::MAX;
 #[rustfmt::skip]
 const LADDER: [Rung; 16] = [
     //   name           rating  knowledge    nodes, lines  temp.  slips: %, cp
-    rung("Newcomer",       300, Basic,       (300, ALL),     145, (20, 900)),
-    rung("Beginner",       500, Basic,       (300, ALL),     112, (16, 700)),
-    rung("Learner",        700, Basic,       (300, ALL),      78, (12, 500)),
-    rung("Novice",         850, Basic,       (450, 22),       68, (10, 450)),
+    rung("Newcomer",       450, Basic,       (300, ALL),     145, (20, 900)),
+    rung("Beginner",       600, Basic,       (300, ALL),     112, (16, 700)),
+    rung("Learner",        800, Basic,       (300, ALL),      78, (12, 500)),
+    rung("Novice",         900, Basic,       (450, 22),       68, (10, 450)),
     rung("Casual",        1050, HandCrafted, (600, 17),       62, (9, 400)),
-    rung("Improver",      1150, HandCrafted, (700, 13),       51, (8, 350)),
-    rung("Regular",       1400, HandCrafted, (900, 9),        37, (6, 300)),
-    rung("Club player",   1600, HandCrafted, (1_200, 6),      25, (4, 250)),
-    rung("Team player",   1700, HandCrafted, (1_400, 5),      19, (3, 200)),
-    rung("Team captain",  1750, HandCrafted, (1_750, 4),      15, (2, 180)),
+    rung("Improver",      1175, HandCrafted, (700, 13),       51, (8, 350)),
+    rung("Regular",       1350, HandCrafted, (900, 9),        37, (6, 300)),
+    rung("Club player",   1575, HandCrafted, (1_200, 6),      25, (4, 250)),
+    rung("Team player",   1675, HandCrafted, (1_400, 5),      19, (3, 200)),
+    rung("Team captain",  1725, HandCrafted, (1_750, 4),      15, (2, 180)),
     rung("Contender",     1800, HandCrafted, (2_200, 3),      12, (2, 150)),
     rung("Club champion", 1875, Network,     (2_600, 2),       8, (0, 0)),
-    rung("Specialist",    1975, Network,     (3_000, 1),       0, (0, 0)),
+    rung("Specialist",    1950, Network,     (3_000, 1),       0, (0, 0)),
     rung("Expert",        2025, Network,     (6_000, 1),       0, (0, 0)),
     rung("Veteran",       2100, Network,     (12_000, 1),      0, (0, 0)),
     rung("Full strength", 2150, Network,     (UNLIMITED, 1),   0, (0, 0)),
@@ -169,7 +169,7 @@ impl Level {
     }
 }
 
-/// As in `level 3 (Learner, about 700)`.
+/// As in `level 3 (Learner, about 800)`.
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let roughly = if *self == Self::FULL { "over" } else { "about" };

@@ -48,7 +48,7 @@ pub struct ChancesModel {
 }
 
 impl ChancesModel {
-    /// The model for this project's evaluators. Its numbers follow the embedded network.
+    /// The model for this project's evaluators. Its numbers are estimates, and may change.
     pub const SELF_PLAY: Self = Self::new([170.0, 110.0], [70.0, 120.0]);
 
     /// A model with these parameters.

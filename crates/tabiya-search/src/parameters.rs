@@ -56,20 +56,20 @@ macro_rules! parameters {
 }
 
 parameters! {
-    aspiration_window = 14 in 4..=50;
-    reverse_futility_margin = 70 in 20..=160;
-    razoring_margin = 250 in 100..=600;
-    null_move_eval_divisor = 180 in 60..=400;
-    probcut_margin = 200 in 80..=400;
-    futility_base = 100 in 20..=300;
-    futility_margin = 90 in 30..=200;
+    aspiration_window = 12 in 4..=50;
+    reverse_futility_margin = 58 in 20..=160;
+    razoring_margin = 220 in 100..=600;
+    null_move_eval_divisor = 150 in 60..=400;
+    probcut_margin = 170 in 80..=400;
+    futility_base = 85 in 20..=300;
+    futility_margin = 75 in 30..=200;
     history_pruning_margin = 3000 in 1000..=8000;
     quiet_exchange_margin = 20 in 5..=60;
     noisy_exchange_margin = 95 in 30..=200;
-    quiescence_futility_margin = 150 in 50..=350;
+    quiescence_futility_margin = 125 in 50..=350;
     singular_margin = 16 in 6..=48;
-    double_extension_margin = 16 in 2..=60;
-    triple_extension_margin = 90 in 30..=200;
+    double_extension_margin = 14 in 2..=60;
+    triple_extension_margin = 75 in 30..=200;
     reduction_base = 800 in 0..=1600;
     reduction_slope = 430 in 250..=650;
     reduction_noisy = 1000 in 0..=2400;
@@ -80,7 +80,10 @@ parameters! {
     reduction_noisy_best = 700 in 0..=2048;
     reduction_many_cutoffs = 700 in 0..=2048;
     reduction_history = 110 in 30..=260;
-    deeper_margin = 40 in 10..=120;
+    deeper_margin = 35 in 10..=120;
+    shallower_margin = 5 in 0..=30;
+    poor_move_margin = 30 in 0..=200;
+    static_gain_weight = 12 in 0..=40;
     history_bonus_slope = 300 in 100..=500;
     history_bonus_limit = 2200 in 1000..=4000;
     history_malus_slope = 300 in 100..=500;

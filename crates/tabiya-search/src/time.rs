@@ -6,6 +6,9 @@ use crate::{Limits, TimeLeft};
 
 /// No move is given longer, which keeps the arithmetic far from overflow.
 const A_YEAR: Duration = Duration::from_hours(24 * 365);
+/// Below this, moves get quicker until the increment has refilled the clock. A busy machine can
+/// stall a process for 50 ms or more.
+const CUSHION: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Budget {
@@ -80,6 +83,7 @@ fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
         }
     };
     let soft = share + increment * 2 / 5;
+    let soft = soft.mul_f64(usable.div_duration_f64(CUSHION).min(1.0));
     (soft.min(most), (soft * 5).min(most))
 }
 
@@ -98,6 +102,16 @@ mod tests {
             let (soft, hard) = shares_of(clock, overhead);
             assert!(soft <= hard && hard + overhead < remaining, "{moves} moves to go");
             remaining -= hard + overhead;
+        }
+    }
+
+    #[test]
+    fn a_small_increment_keeps_a_cushion_on_the_clock() {
+        let (increment, mut remaining) = (10 * MILLISECOND, 1000 * MILLISECOND);
+        for _ in 0..300 {
+            let clock = TimeLeft { remaining, increment, moves_to_go: None };
+            remaining = remaining + increment - 2 * shares_of(clock, increment).0;
+            assert!(remaining > 120 * MILLISECOND, "{remaining:?}");
         }
     }
 

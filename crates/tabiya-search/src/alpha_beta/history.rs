@@ -31,8 +31,32 @@ impl Placement {
 pub(super) struct Context {
     /// The squares that the opponent attacks.
     pub(super) threats: Bitboard,
-    /// The moves one and two plies ago.
-    pub(super) previous: [Placement; 2],
+    /// The moves one, two and four plies ago.
+    pub(super) previous: [Placement; 3],
+}
+
+impl Context {
+    /// Where a quiet move's own record is.
+    #[inline(always)]
+    pub(super) fn slot(&self, position: &Position, mv: Move) -> QuietSlot {
+        let (from, to) = (mv.from(), mv.to());
+        let squares = (position.side_to_move().index() * 64 + from.index()) * 64 + to.index();
+        let attacked = |square| usize::from(self.threats.contains(square));
+        QuietSlot((4 * squares + 2 * attacked(from) + attacked(to)) as u16)
+    }
+}
+
+/// A side, an origin and a destination, and which of the two squares are attacked.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct QuietSlot(u16);
+
+impl QuietSlot {
+    const COUNT: usize = 2 * 64 * 64 * 4;
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
 }
 
 /// Moves `record` by `bonus`, the less the nearer it is to `limit` on that side.
@@ -43,8 +67,7 @@ pub(super) fn nudge(record: &mut i16, bonus: i32, limit: i32) {
 }
 
 pub(super) struct History {
-    /// By side, origin and destination, then by which of the two squares are attacked.
-    quiet: Box<[[i16; 4]; 2 * 64 * 64]>,
+    quiet: Box<[i16; QuietSlot::COUNT]>,
     /// By an earlier move, then this one.
     continuation: Box<[[i16; Placement::COUNT]; Placement::COUNT]>,
     /// By move, then victim.
@@ -53,27 +76,25 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn new() -> Self {
-        Self {
-            quiet: boxed_rows([0; _]),
-            continuation: boxed_rows([0; _]),
-            noisy: boxed_rows([0; _]),
-        }
+        Self { quiet: boxed_rows(0), continuation: boxed_rows([0; _]), noisy: boxed_rows([0; _]) }
     }
 
     pub(super) fn clear(&mut self) {
-        self.quiet.as_flattened_mut().fill(0);
+        self.quiet.fill(0);
         self.continuation.as_flattened_mut().fill(0);
         self.noisy.as_flattened_mut().fill(0);
     }
 
-    /// The sum of a quiet move's three records.
+    /// The sum of a quiet move's records.
     #[inline(always)]
     pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let (row, column) = quiet_index(position, context.threats, mv);
         let placement = Placement::of(position, mv).index();
-        i32::from(self.quiet[row][column])
-            + i32::from(self.continuation[context.previous[0].index()][placement])
-            + i32::from(self.continuation[context.previous[1].index()][placement])
+        let after =
+            |ago: usize| i32::from(self.continuation[context.previous[ago].index()][placement]);
+        i32::from(self.quiet[context.slot(position, mv).index()])
+            + after(0)
+            + after(1)
+            + after(2) / 2
     }
 
     #[inline(always)]
@@ -90,19 +111,23 @@ impl History {
         mv: Move,
         bonus: i32,
     ) {
-        let (row, column) = quiet_index(position, context.threats, mv);
-        nudge(&mut self.quiet[row][column], bonus, LIMIT);
+        self.reward_slot(context.slot(position, mv), bonus);
         self.reward_continuation(context.previous, Placement::of(position, mv), bonus);
+    }
+
+    #[inline(always)]
+    pub(super) fn reward_slot(&mut self, slot: QuietSlot, bonus: i32) {
+        nudge(&mut self.quiet[slot.index()], bonus, LIMIT);
     }
 
     #[inline]
     pub(super) fn reward_continuation(
         &mut self,
-        previous: [Placement; 2],
+        previous: [Placement; 3],
         placement: Placement,
         bonus: i32,
     ) {
-        for earlier in previous {
+        for (earlier, bonus) in previous.into_iter().zip([bonus, bonus, bonus / 2]) {
             if earlier != Placement::NONE {
                 nudge(&mut self.continuation[earlier.index()][placement.index()], bonus, LIMIT);
             }
@@ -114,13 +139,6 @@ impl History {
         let (row, column) = noisy_index(position, mv);
         nudge(&mut self.noisy[row][column], bonus, LIMIT);
     }
-}
-
-#[inline(always)]
-fn quiet_index(position: &Position, threats: Bitboard, mv: Move) -> (usize, usize) {
-    let (from, to) = (mv.from(), mv.to());
-    let row = (position.side_to_move().index() * 64 + from.index()) * 64 + to.index();
-    (row, 2 * usize::from(threats.contains(from)) + usize::from(threats.contains(to)))
 }
 
 #[inline(always)]

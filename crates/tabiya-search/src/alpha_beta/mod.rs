@@ -10,6 +10,7 @@ mod node;
 mod picker;
 mod pruning;
 mod quiescence;
+mod reward;
 mod root;
 mod scout;
 mod worker;

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use arrayvec::ArrayVec;
 use tabiya_board::cpu::Cpu;
 use tabiya_board::{Move, Position};
 use tabiya_eval::{Evaluator, Guide, MAX_PLY, Score, Selectivity, TableResult};
@@ -10,6 +9,7 @@ use tabiya_eval::{Evaluator, Guide, MAX_PLY, Score, Selectivity, TableResult};
 use super::correction::Likeness;
 use super::history::Context;
 use super::picker::{Picker, is_legal};
+use super::reward::Failures;
 use super::worker::Worker;
 use crate::table::{Bounds, Entry};
 use crate::value::{self, DRAW, INFINITE, NONE};
@@ -62,9 +62,6 @@ pub(super) struct Attempt {
     pub(super) is_quiet: bool,
     pub(super) history: i32,
 }
-
-/// Moves that were searched and did not cause the cutoff.
-pub(super) type Failures = ArrayVec<Move, 32>;
 
 impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
     /// The value of `position`, or a bound on it outside the window. `PV` nodes have an open window,
@@ -120,11 +117,17 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         stored.mv = stored.mv.filter(|&mv| is_legal(self.cpu, position, mv));
 
         let mut node = self.assess::<PV>(position, query, stored);
+        if excluded.is_none()
+            && let Some(gain) = self.static_gain(&node)
+        {
+            self.reward_static_gain(ply, gain);
+            node.query.depth += self.second_thought::<PV>(query, gain);
+        }
         if !PV && !position.in_check() && excluded.is_none() {
             self.prune_node(&node)?;
         }
         // Without a best move from before, the node is costly and was unimportant so far.
-        if (PV || query.cut_node) && query.depth >= 4 && stored.mv.is_none() {
+        if (PV || query.cut_node) && node.query.depth >= 4 && stored.mv.is_none() {
             node.query.depth -= 1;
         }
         self.search_moves::<PV>(&node)
@@ -250,7 +253,9 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
             };
 
             let child = self.play(position, mv, ply);
-            self.stack.frames[ply + 1].long_extensions += u32::from(extension > 1);
+            let frame = &mut self.stack.frames[ply + 1];
+            frame.long_extensions += u32::from(extension > 1);
+            frame.after_quiet = attempt.is_quiet.then(|| context.slot(position, mv));
             let score = self.search_child::<PV>(
                 node,
                 &child,
@@ -285,6 +290,10 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
                 None if position.in_check() => -value::mate_in(ply),
                 None => DRAW,
             });
+        }
+        // A shallow cutoff's margin is partly luck.
+        if !PV && best >= beta && !value::is_decisive(best) && !value::is_decisive(beta) {
+            best = (best * depth + beta) / (depth + 1);
         }
         match best_move {
             Some(mv) => self.reward(node, &context, mv, &failures),
@@ -334,10 +343,16 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         if depth >= 1 && attempt.number > 1 + i32::from(ply == 1) {
             let reduction = self.reduction::<PV>(node, attempt, child.in_check());
             let reduced = (depth - reduction).clamp(1, depth + i32::from(PV && may_extend));
+            self.stack.frames[ply].reduction = depth - reduced;
             score = -self.search::<false>(child, Query::scout(-alpha, reduced, ply, true));
+            self.stack.frames[ply].reduction = 0;
             if score > alpha && reduced < depth {
                 depth += i32::from(score > alpha + self.parameters.deeper_margin() + 2 * depth);
-                score = -self.search::<false>(child, Query::scout(-alpha, depth, ply, !cut_node));
+                depth -= i32::from(score < alpha + self.parameters.shallower_margin());
+                if reduced < depth {
+                    score =
+                        -self.search::<false>(child, Query::scout(-alpha, depth, ply, !cut_node));
+                }
             }
         } else if !PV || attempt.number > 1 {
             score = -self.search::<false>(child, Query::scout(-alpha, depth, ply, !cut_node));
@@ -348,47 +363,6 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
             score = -self.search::<true>(child, query);
         }
         score
-    }
-
-    /// Credits the best move in the history, and debits those that failed.
-    #[inline(always)]
-    pub(super) fn reward(
-        &mut self,
-        node: &Node<'_>,
-        context: &Context,
-        best: Move,
-        failures: &Failures,
-    ) {
-        let (position, depth, p) = (node.position, node.query.depth, &self.parameters);
-        let bonus = (p.history_bonus_slope() * depth - 90).min(p.history_bonus_limit());
-        let malus = (p.history_malus_slope() * depth - 90).min(p.history_malus_limit());
-        let best_is_quiet = !position.is_noisy(best);
-        if best_is_quiet {
-            self.stack.frames[node.query.ply].killer = Some(best);
-            self.history.reward_quiet(position, context, best, bonus);
-        } else {
-            self.history.reward_noisy(position, best, bonus);
-        }
-        for &mv in failures {
-            if position.is_noisy(mv) {
-                self.history.reward_noisy(position, mv, -malus);
-            } else if best_is_quiet {
-                self.history.reward_quiet(position, context, mv, -malus);
-            }
-        }
-    }
-
-    /// When every reply fails where one was expected to work, the move before was a good one.
-    #[inline(always)]
-    fn reward_previous_move(&mut self, node: &Node<'_>) {
-        let Query { depth, ply, cut_node, excluded, .. } = node.query;
-        let frame = self.stack.frames[ply];
-        if cut_node && frame.after_quiet && excluded.is_none() {
-            let p = &self.parameters;
-            let bonus = (p.history_bonus_slope() * depth).min(p.history_bonus_limit()) / 2;
-            let before = self.stack.frames[ply - 1].previous;
-            self.history.reward_continuation(before, frame.previous[0], bonus);
-        }
     }
 
     /// Stores the node's result, and learns from how far off its static score was.

@@ -8,6 +8,8 @@ use super::history::{Context, History};
 
 /// What a quiet check counts for, in units of history.
 const CHECK_BONUS: i32 = 6000;
+/// What it counts for that a piece leaves a square where a lesser one could take it.
+const ESCAPE_BONUS: i32 = 8000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -169,10 +171,13 @@ impl Picker {
             |mv| self.candidates.push(Candidate { mv, priority: 0 }),
         );
         let checking = checking_squares(position);
+        let unsafe_squares = attacked_by_lesser(position);
         for Candidate { mv, priority } in &mut self.candidates[self.postponed..] {
-            let checks = checking[position.mover(*mv).role().index()].contains(mv.to());
-            let bonus = i32::from(checks) * CHECK_BONUS;
-            *priority = ((history.quiet(position, context, *mv) + bonus) >> 1) as i16;
+            let role = position.mover(*mv).role().index();
+            let is_unsafe = |square| i32::from(unsafe_squares[role].contains(square));
+            let bonus = i32::from(checking[role].contains(mv.to())) * CHECK_BONUS
+                + (is_unsafe(mv.from()) - is_unsafe(mv.to())) * ESCAPE_BONUS;
+            *priority = ((history.quiet(position, context, *mv) + bonus) >> 2) as i16;
         }
     }
 
@@ -236,6 +241,23 @@ pub(super) fn checking_squares(position: &Position) -> [Bitboard; 6] {
     ]
 }
 
+/// By role, the squares on which a piece of the side to move could be taken by a lesser one.
+#[inline(always)]
+fn attacked_by_lesser(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.side_to_move(), position.occupied());
+    let theirs = |role| position.by_role(role) & position.by_color(them);
+    let by_pawns = attacks::pawns(them, theirs(Role::Pawn));
+    let mut by_minors = by_pawns | attacks::knights(theirs(Role::Knight));
+    for square in theirs(Role::Bishop) {
+        by_minors |= attacks::bishop(square, occupied);
+    }
+    let mut by_rooks = by_minors;
+    for square in theirs(Role::Rook) {
+        by_rooks |= attacks::rook(square, occupied);
+    }
+    [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
+}
+
 // The board's routines are large. Wrapped once here, each instruction set gets one copy of them.
 
 #[inline(always)]
@@ -282,7 +304,7 @@ mod tests {
                     break;
                 }
                 let threats = position.attacked_by(!position.side_to_move());
-                let context = Context { threats, previous: [Placement::NONE; 2] };
+                let context = Context { threats, previous: [Placement::NONE; 3] };
                 let mut picker = Picker::all(Some(*hint.get(&legal)), played[0]);
                 let mut picked: Vec<_> =
                     std::iter::from_fn(|| picker.next(Baseline, &position, &history, &context)).collect();

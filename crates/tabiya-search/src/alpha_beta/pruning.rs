@@ -233,6 +233,16 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         }
     }
 
+    /// Plies to add to a reduced node, now that the static `gain` of the move before it is known.
+    #[inline(always)]
+    pub(super) fn second_thought<const PV: bool>(&self, query: Query, gain: i32) -> i32 {
+        let reduction = self.stack.frames[query.ply].reduction;
+        let deserved_more = reduction >= 3 && gain > 0;
+        let deserved_less =
+            !PV && reduction >= 1 && query.depth >= 2 && gain < -self.parameters.poor_move_margin();
+        i32::from(deserved_more) - i32::from(deserved_less)
+    }
+
     /// Plies to take off the first look at a late move.
     #[inline(always)]
     pub(super) fn reduction<const PV: bool>(

@@ -66,7 +66,7 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
                 if stored.raw_eval == NONE {
                     self.table.store(key, ply, Entry { depth: -1, ..result });
                 }
-                return best;
+                return if value::is_decisive(beta) { best } else { best.midpoint(beta) };
             }
             alpha = alpha.max(best);
             futile_below = static_eval + self.parameters.quiescence_futility_margin();

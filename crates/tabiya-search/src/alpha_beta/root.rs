@@ -4,8 +4,9 @@ use tabiya_board::Move;
 use tabiya_board::cpu::Cpu;
 use tabiya_eval::{Bound, Evaluator, Guide, RootAdvice};
 
-use super::node::{Failures, Query};
+use super::node::Query;
 use super::picker::Picker;
+use super::reward::Failures;
 use super::worker::Worker;
 use crate::Line;
 use crate::table::Entry;

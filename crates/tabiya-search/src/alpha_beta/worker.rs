@@ -8,7 +8,7 @@ use tabiya_board::{Bitboard, Key, Move, Position};
 use tabiya_eval::{Evaluator, Guide, MAX_PLY, Score};
 
 use super::correction::{Correction, Likeness};
-use super::history::{Context, History, Placement};
+use super::history::{Context, History, Placement, QuietSlot};
 use super::pruning::Logarithms;
 use super::{Job, Memory, boxed_rows};
 use crate::dispatch::ONLY_BASELINE;
@@ -27,8 +27,10 @@ const REVERSIBLE_PLIES: usize = 100;
 pub(super) struct Frame {
     /// The moves one and two plies before this node.
     pub(super) previous: [Placement; 2],
-    /// Whether the move that led here was quiet.
-    pub(super) after_quiet: bool,
+    /// The record of the move that led here, if it was quiet.
+    pub(super) after_quiet: Option<QuietSlot>,
+    /// The plies taken off the search that is entering this node.
+    pub(super) reduction: i32,
     /// Plies since the last capture, pawn move or pass.
     reversible: usize,
     /// [`value::NONE`] in check.
@@ -43,7 +45,8 @@ pub(super) struct Frame {
 impl Frame {
     const EMPTY: Self = Self {
         previous: [Placement::NONE; 2],
-        after_quiet: false,
+        after_quiet: None,
+        reduction: 0,
         reversible: 0,
         static_eval: value::NONE,
         killer: None,
@@ -95,21 +98,21 @@ impl Stack {
     }
 
     #[inline(always)]
-    fn enter(
-        &mut self,
-        ply: usize,
-        key: Key,
-        placement: Placement,
-        quiet: bool,
-        reversible: usize,
-    ) {
+    fn enter(&mut self, ply: usize, key: Key, placement: Placement, reversible: usize) {
         let parent = self.frames[ply - 1];
         let frame = &mut self.frames[ply];
         frame.previous = [placement, parent.previous[0]];
-        frame.after_quiet = quiet;
+        frame.after_quiet = None;
         frame.reversible = reversible.min(parent.reversible + 1);
         frame.long_extensions = parent.long_extensions;
         self.keys[REVERSIBLE_PLIES + ply] = key;
+    }
+
+    /// The moves one, two and four plies before the node at `ply`.
+    #[inline(always)]
+    pub(super) fn moves_before(&self, ply: usize) -> [Placement; 3] {
+        let [one, two] = self.frames[ply].previous;
+        [one, two, ply.checked_sub(2).map_or(Placement::NONE, |ply| self.frames[ply].previous[1])]
     }
 
     /// A position met again below the root is as good as drawn, since either side could repeat
@@ -204,8 +207,8 @@ impl<'a, E: Evaluator, G: Guide, C: Cpu> Worker<'a, E, G, C> {
         self.table.prefetch(position.key_hint_after(mv));
         self.evaluator.push(position, mv);
         let child = play_unchecked(self.cpu, position, mv);
-        let (placement, quiet) = (Placement::of(position, mv), !position.is_noisy(mv));
-        self.stack.enter(ply + 1, child.key(), placement, quiet, child.halfmove_clock() as usize);
+        let placement = Placement::of(position, mv);
+        self.stack.enter(ply + 1, child.key(), placement, child.halfmove_clock() as usize);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
@@ -223,7 +226,7 @@ impl<'a, E: Evaluator, G: Guide, C: Cpu> Worker<'a, E, G, C> {
     pub(super) fn pass(&mut self, position: &Position, ply: usize) -> Option<Position> {
         let child = position.pass()?;
         self.table.prefetch(child.key());
-        self.stack.enter(ply + 1, child.key(), Placement::NONE, false, 0);
+        self.stack.enter(ply + 1, child.key(), Placement::NONE, 0);
         Some(child)
     }
 
@@ -268,13 +271,13 @@ impl<'a, E: Evaluator, G: Guide, C: Cpu> Worker<'a, E, G, C> {
     #[inline(always)]
     pub(super) fn context(&self, position: &Position, ply: usize) -> Context {
         let threats = position.attacked_by(!position.side_to_move());
-        Context { threats, previous: self.stack.frames[ply].previous }
+        Context { threats, previous: self.stack.moves_before(ply) }
     }
 
     /// A context for nodes where the order of quiet moves matters too little to find the threats.
     #[inline(always)]
     pub(super) fn cheap_context(&self, ply: usize) -> Context {
-        Context { threats: Bitboard::EMPTY, previous: self.stack.frames[ply].previous }
+        Context { threats: Bitboard::EMPTY, previous: self.stack.moves_before(ply) }
     }
 
     /// Adds this thread's counts to the shared totals, and returns all threads' nodes.

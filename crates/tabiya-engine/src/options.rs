@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tabiya_board::CastlingMode;
 use tabiya_protocol::{OptionError, OptionKind, OptionSpec, OptionValue};
+use tabiya_search::MAX_THREADS;
 
 use crate::parts::PartId;
 use crate::player::Player;
@@ -54,7 +55,7 @@ impl Options {
         let Settings { megabytes, threads, overhead } = Settings::DEFAULT;
         let specs = vec![
             OptionSpec::spin(HASH, megabytes as i64, 1..=1 << 20),
-            OptionSpec::spin(THREADS, threads as i64, 1..=1024),
+            OptionSpec::spin(THREADS, threads as i64, 1..=MAX_THREADS as i64),
             OptionSpec::button(CLEAR_HASH),
             OptionSpec::check(PONDER, false),
             OptionSpec::spin(MULTI_PV, 1, 1..=tabiya_board::MAX_MOVES as i64),

@@ -19,5 +19,5 @@ pub use monte_carlo::{MonteCarlo, TreeMode};
 #[cfg(feature = "tune")]
 pub use parameters::{ParameterError, Parameters, Tunable};
 pub use report::{Candidate, Line, Outcome, Report};
-pub use searcher::{STACK_SIZE, Search, Searcher};
+pub use searcher::{MAX_THREADS, STACK_SIZE, Search, Searcher};
 pub use table::TableError;

@@ -16,8 +16,10 @@ use crate::{Control, Limits, Line, Outcome, Report, Signals, Stopwatch, TableErr
 /// give it to a thread that calls a search, too.
 pub const STACK_SIZE: usize = 16 << 20;
 
+/// The most threads that a search uses.
+pub const MAX_THREADS: usize = 1024;
+
 const DEFAULT_TABLE_MEGABYTES: usize = 16;
-const MAX_THREADS: usize = 1024;
 
 /// A way to choose moves, with its evaluator and guide hidden.
 pub trait Search: Send {
@@ -34,7 +36,7 @@ pub trait Search: Send {
     ) -> Outcome;
 
     /// Sets the number of threads, the caller's included. Zero counts as one, and more than
-    /// 1,024 as 1,024. Each takes up to 2 MB besides its stack.
+    /// [`MAX_THREADS`] as that. Each takes up to 2 MB besides its stack.
     fn set_threads(&mut self, threads: usize);
 
     /// Gives the transposition table this size, at least 1 MB. A new size empties it.

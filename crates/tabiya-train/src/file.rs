@@ -1,8 +1,16 @@
-//! Writing a file so that a crash leaves the old contents or the new, never a mixture.
+//! Opening files without waiting for ever, and writing them so that a crash leaves no mixture.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+
+/// Opens a file to read. A pipe or a terminal is refused, since it might never answer.
+pub(crate) fn open_regular(path: &Path) -> io::Result<File> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
+    }
+    File::open(path)
+}
 
 /// Replaces the file at `path` with whatever `write` produces, or leaves it alone if that fails.
 ///

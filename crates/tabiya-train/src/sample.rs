@@ -51,6 +51,11 @@ impl Sample {
         Some(Self(bytes))
     }
 
+    pub(crate) fn with_score(mut self, centipawns: i16) -> Self {
+        self.0[SCORE..RESULT].copy_from_slice(&centipawns.to_le_bytes());
+        self
+    }
+
     #[inline(always)]
     fn field<const N: usize>(&self, offset: usize) -> [u8; N] {
         std::array::from_fn(|index| self.0[offset + index])

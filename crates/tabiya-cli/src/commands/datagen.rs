@@ -46,7 +46,7 @@ pub(crate) struct Args {
     opening_limit: i32,
     /// Games that start from a double Chess960 position
     #[arg(long, value_name = "PERCENT", default_value_t = Settings::default().chess960_percent)]
-    chess960: u32,
+    chess960_games: u32,
     /// Call a win when both sides see this score for five plies
     #[arg(long, value_name = "CP", default_value_t = Settings::default().win_score)]
     win_score: i32,
@@ -62,7 +62,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     settings.seed = args.seed;
     settings.random_plies = args.random_plies;
     settings.opening_limit = args.opening_limit;
-    settings.chess960_percent = args.chess960;
+    settings.chess960_percent = args.chess960_games;
     settings.win_score = args.win_score;
     settings.play_out_percent = args.play_out;
 

@@ -67,6 +67,9 @@ struct NnueArgs {
     /// The centipawns that make one logit [default: that of --start-from, or 170]
     #[arg(long, value_name = "CP")]
     scale: Option<f32>,
+    /// The share of each score that is taken from the game's later scores, from 0 to 1
+    #[arg(long, value_name = "X", default_value_t = Settings::default().hindsight)]
+    hindsight: f32,
     /// The result head's weight in the loss; the score head's is 1
     #[arg(long, value_name = "X", default_value_t = Settings::default().result_weight)]
     result_weight: f32,
@@ -184,6 +187,7 @@ fn train_nnue(args: &NnueArgs) -> anyhow::Result<()> {
     settings.final_rate = args.final_rate.unwrap_or(args.rate / 100.0);
     settings.weight_decay = args.weight_decay;
     settings.scale = args.scale.or(start.map(Start::scale)).unwrap_or(settings.scale);
+    settings.hindsight = args.hindsight;
     settings.result_weight = args.result_weight;
     settings.result_share = args.result_share;
     settings.factorise = !args.no_factoriser;

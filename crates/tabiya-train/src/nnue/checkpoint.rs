@@ -1,6 +1,5 @@
 //! The state of a training run between two epochs, and its file.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -46,6 +45,7 @@ struct StoredSettings {
     final_rate: f32,
     weight_decay: f32,
     scale: f32,
+    hindsight: f32,
     result_weight: f32,
     result_share: f32,
     factorise: bool,
@@ -118,7 +118,7 @@ impl Checkpoint {
     /// If the file cannot be read, is another kind of file or a newer version, or is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, CheckpointError> {
         let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
+        crate::file::open_regular(path.as_ref())?.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
         let damaged = |cause: &dyn std::fmt::Display| CheckpointError::Damaged(cause.to_string());
 
         let rest = bytes.strip_prefix(&MAGIC).ok_or(CheckpointError::Foreign)?;

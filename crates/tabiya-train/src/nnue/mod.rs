@@ -16,6 +16,7 @@
 //! ```
 
 mod checkpoint;
+mod hindsight;
 mod optimiser;
 mod pass;
 mod plot;

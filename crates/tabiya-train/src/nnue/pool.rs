@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use rand::seq::SliceRandom;
 use tempfile::TempDir;
 
-use super::{Settings, TrainError};
+use super::{Settings, TrainError, hindsight};
 use crate::filter::HoldOut;
 use crate::random::Random;
 use crate::sample::Sample;
@@ -58,7 +58,7 @@ impl Pool {
         let mut read = 0;
         for record in shards.records() {
             let record = record?;
-            let samples = record.labelled().filter_map(|labelled| Sample::new(&labelled));
+            let samples = hindsight::samples(&record, settings.hindsight, settings.scale);
             if hold_out.takes(&record) {
                 let free = validation_room - pool.validation.len();
                 pool.validation.extend(samples.take(free));

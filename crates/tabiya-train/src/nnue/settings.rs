@@ -31,6 +31,9 @@ pub struct Settings {
     pub weight_decay: f32,
     /// The centipawns that make one logit.
     pub scale: f32,
+    /// The share of a position's score that is taken from the next position of its game, whose own
+    /// is corrected likewise: the λ of TD(λ).
+    pub hindsight: f32,
     /// The result head's weight in the loss; the score head's is 1. With few games, a large weight
     /// spends the hidden layer on recognising them.
     pub result_weight: f32,
@@ -56,6 +59,7 @@ impl Default for Settings {
             final_rate: 0.00002,
             weight_decay: 0.2,
             scale: SHARED_SCALE,
+            hindsight: 0.0,
             result_weight: 0.1,
             result_share: 0.15,
             factorise: true,
@@ -79,6 +83,7 @@ impl Settings {
         check("final rate", self.final_rate, 0.0..=self.rate)?;
         check("weight decay", self.weight_decay, 0.0..=10.0)?;
         check("scale", self.scale, 50.0..=2_000.0)?;
+        check("hindsight", self.hindsight, 0.0..=1.0)?;
         check("result weight", self.result_weight, 0.0..=100.0)?;
         // A head that is never trained has only noise to add.
         let most = if self.result_weight > 0.0 { 1.0 } else { 0.0 };

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -85,7 +84,7 @@ impl Header {
     /// If the file cannot be read, is not a shard of a known version, or its header is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ShardError> {
         let path = path.as_ref();
-        let read = || Self::read(&mut File::open(path)?);
+        let read = || Self::read(&mut crate::file::open_regular(path)?);
         read().map_err(|cause| cause.at(path))
     }
 

@@ -21,7 +21,6 @@ mod header;
 mod record;
 mod set;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -74,7 +73,7 @@ impl Shard {
     /// As [`Shard::from_bytes`], or if the file cannot be read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ShardError> {
         let path = path.as_ref();
-        let read = || Self::read(File::open(path)?);
+        let read = || Self::read(crate::file::open_regular(path)?);
         read().map_err(|cause| cause.at(path))
     }
 

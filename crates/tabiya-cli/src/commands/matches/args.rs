@@ -19,7 +19,7 @@ Examples:
   tabiya match -e ./new -e ./old --tc 1+0.01 --openings book.epd --sprt 0,10 -j 2 --pgn test.pgn
   tabiya match -e augur name=hce 'args=--eval hce' -e glaurung option.OwnBook=false \\
       --each option.Threads=1 option.Hash=64 --tc 2+0.02 --openings book.epd --games 200
-  tabiya match --ratings test.pgn --range 501-1500 --svg table.svg
+  tabiya match --ratings games.pgn --range 501-1500 --svg table.svg
 
 The same command with the same --pgn resumes a match, and a larger --games extends it.
 The exit status is 1 after an interruption, an SPRT that did not pass, or a fault under --strict.";

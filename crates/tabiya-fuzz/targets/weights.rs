@@ -7,7 +7,7 @@ use tabiya_hce::{Hce, Weights};
 use tabiya_logistic::Logistic;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let lopsided: Position = "7k/7p/8/8/8/QQQQQQQ1/QQRRBBNN/K7 w - - 0 1".parse().unwrap();
+    let lopsided: Position = "6rk/6pp/8/8/8/QQQQQQQ1/QQRRBBNN/K7 w - - 0 1".parse().unwrap();
     if let Ok(weights) = text.parse::<Weights>() {
         Hce::new(weights).evaluate_fresh(&lopsided);
     }

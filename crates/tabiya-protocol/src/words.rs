@@ -68,9 +68,13 @@ pub(crate) struct OneLine<'a>(pub(crate) &'a str);
 
 impl Display for OneLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .chars()
-            .try_for_each(|c| f.write_char(if c.is_control() && c != '\t' { ' ' } else { c }))
+        let harmless = |c: char| match c {
+            _ if c == '\t' || !c.is_control() => c,
+            _ if c.is_whitespace() => ' ',
+            // A space here would split a word, and might uncover a keyword.
+            _ => char::REPLACEMENT_CHARACTER,
+        };
+        self.0.chars().map(harmless).try_for_each(|c| f.write_char(c))
     }
 }
 

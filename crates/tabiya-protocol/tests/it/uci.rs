@@ -150,3 +150,9 @@ proptest! {
         prop_assert_eq!(replayed.positions(), game.positions());
     }
 }
+
+#[test]
+fn a_control_character_does_not_become_a_separator() {
+    let command: Command = "position fen 1\u{18}moves x".parse().unwrap();
+    assert_eq!(command.to_string(), "position fen 1\u{fffd}moves x");
+}

@@ -36,6 +36,9 @@ pub enum OpeningError {
     /// The file has more than [`Openings::MAX`].
     #[error("there are more than {} openings", Openings::MAX)]
     TooMany,
+    /// The system has no room for them.
+    #[error("line {0}: there is no memory for more openings")]
+    Memory(u64),
 }
 
 #[derive(Clone, Debug)]
@@ -106,8 +109,12 @@ impl Openings {
             if let (_, Some(ending)) = opening.replay() {
                 return Err(OpeningError::Finished { line, ending });
             }
+            if openings.len() == Self::MAX {
+                return Err(OpeningError::TooMany);
+            }
+            openings.try_reserve(1).map_err(|_| OpeningError::Memory(line))?;
             openings.push(opening);
-            if openings.len() > Self::MAX { Err(OpeningError::TooMany) } else { Ok(()) }
+            Ok(())
         };
         if input.format() == Format::Epd {
             let mut reader = EpdReader::from(input);

@@ -25,9 +25,7 @@ enum State {
 impl Log {
     /// Appends to `path` from now on; an empty path ends logging.
     pub(crate) fn open(&self, path: &str) -> Result<(), Refusal> {
-        let file = (!path.is_empty())
-            .then(|| File::options().append(true).create(true).open(path))
-            .transpose();
+        let file = (!path.is_empty()).then(|| append_to(path)).transpose();
         let file = file.map_err(|error| format!("cannot write to {path}: {error}"))?;
         *self.state() = file.map_or(State::Closed, State::Open);
         Ok(())
@@ -53,6 +51,17 @@ impl Log {
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn append_to(path: &str) -> io::Result<File> {
+    let mut options = File::options();
+    options.append(true).create(true);
+    // A pipe that nobody reads would be waited for; this way of opening refuses it instead.
+    #[cfg(unix)]
+    let _probe =
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options.clone(), libc::O_NONBLOCK)
+            .open(path)?;
+    options.open(path)
 }
 
 impl Write for Log {

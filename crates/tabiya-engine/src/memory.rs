@@ -18,7 +18,7 @@ pub(crate) fn check_room(wanted: usize, held: usize, others: usize) -> Result<()
     }
 }
 
-/// The most megabytes that the system and the process's control groups allow.
+/// The most megabytes that the system, the process's control groups and its own limit allow.
 fn room(held: usize, read: &dyn Fn(&str) -> Option<String>) -> Option<usize> {
     /// What the engine needs besides its table.
     const REST: u64 = 30;
@@ -40,7 +40,11 @@ fn room(held: usize, read: &dyn Fn(&str) -> Option<String>) -> Option<usize> {
         .map(|group| format!("/sys/fs/cgroup{group}/memory.max"))
         .chain(["/sys/fs/cgroup/memory/memory.limit_in_bytes".into()])
         .map(|path| Some(read(&path)?.trim().parse::<u64>().ok()? >> 20));
-    let least = limits.chain([system]).flatten().min()?;
+    let address_space = read("/proc/self/limits").and_then(|text| {
+        let line = text.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+        Some(line.split_whitespace().next()?.parse::<u64>().ok()? >> 20)
+    });
+    let least = limits.chain([system, address_space]).flatten().min()?;
     least.saturating_sub(REST).try_into().ok()
 }
 

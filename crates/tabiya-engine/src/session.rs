@@ -172,9 +172,10 @@ impl<'a> Session<'a> {
         self.player.end_game(EndCause::Exit, None);
         self.dispatch();
         match self.write_error {
-            // A client that has gone away is an ordinary end.
-            Some(error) if error.kind() != ErrorKind::BrokenPipe => Err(RunError::Io(error)),
-            _ => Ok(self.player.console.refusals),
+            // A client that has gone away is an ordinary end, even for the work that it cut short.
+            Some(error) if error.kind() == ErrorKind::BrokenPipe => Ok(0),
+            Some(error) => Err(RunError::Io(error)),
+            None => Ok(self.player.console.refusals),
         }
     }
 }

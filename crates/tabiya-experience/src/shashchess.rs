@@ -16,7 +16,7 @@ use crate::{Entry, Record, Store, format};
 pub const DEFAULT_PAWN: NonZeroU16 = NonZeroU16::new(356).unwrap();
 
 const RECORD_BYTES: usize = 24;
-const MAX_RECORDS: usize = format::records_in(Store::MAX_BYTES / 2) as usize;
+const MAX_RECORDS: u64 = format::records_in(Store::MAX_BYTES / 2);
 /// Their scores: a mate is this less its plies, and the wins of endgame tables come next below.
 const MATE: i32 = 32_000;
 const MAX_PLIES: i32 = 246;
@@ -113,7 +113,7 @@ pub fn read(input: impl Read, pawn: NonZeroU16) -> Result<Contents, ReadError> {
                 None => contents.damaged += 1,
             }
         }
-        if contents.records.len() > MAX_RECORDS {
+        if contents.records.len() as u64 + contents.placeholders + contents.damaged > MAX_RECORDS {
             return Err(ReadError::TooLarge);
         }
         chunk.clear();

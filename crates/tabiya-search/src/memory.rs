@@ -1,7 +1,19 @@
-//! Hints to the processor and the system that make the table faster and change no result.
+//! Questions and hints about memory to the processor and the system, which change no result.
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
+
+/// How many of `count` blocks of this size the system grants at once. None is touched or kept.
+pub(crate) fn room_for(count: usize, bytes: usize) -> usize {
+    let reserve = |_| {
+        let mut block = Vec::<u8>::new();
+        block.try_reserve_exact(bytes).ok().map(|()| block)
+    };
+    let mut blocks = Vec::with_capacity(count);
+    blocks.extend((0..count).map_while(reserve));
+    // The compiler may take an allocation that is never used as granted.
+    std::hint::black_box(blocks).len()
+}
 
 /// Starts loading `item` into the cache.
 #[inline(always)]

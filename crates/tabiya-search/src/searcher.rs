@@ -10,7 +10,7 @@ use crate::alpha_beta::{Assignment, Job, Memory, Progress};
 use crate::dispatch::dispatch;
 use crate::parameters::Parameters;
 use crate::table::Table;
-use crate::{Control, Limits, Line, Outcome, Report, Signals, Stopwatch, TableError};
+use crate::{Control, Limits, Line, Outcome, Report, Signals, Stopwatch, TableError, memory};
 
 /// A stack on which the deepest search fits, even unoptimised. Helper threads get this much;
 /// give it to a thread that calls a search, too.
@@ -20,6 +20,8 @@ pub const STACK_SIZE: usize = 16 << 20;
 pub const MAX_THREADS: usize = 1024;
 
 const DEFAULT_TABLE_MEGABYTES: usize = 16;
+/// The address space that a helper thread needs, with some to spare for its evaluator.
+const THREAD_BYTES: usize = STACK_SIZE + (4 << 20);
 
 /// A way to choose moves, with its evaluator and guide hidden.
 pub trait Search: Send {
@@ -36,7 +38,8 @@ pub trait Search: Send {
     ) -> Outcome;
 
     /// Sets the number of threads, the caller's included. Zero counts as one, and more than
-    /// [`MAX_THREADS`] as that. Each takes up to 2 MB besides its stack.
+    /// [`MAX_THREADS`] as that. Each takes up to 2 MB besides its stack. If the system refuses
+    /// that, there are fewer.
     fn set_threads(&mut self, threads: usize);
 
     /// Gives the transposition table this size, at least 1 MB. A new size empties it.
@@ -235,7 +238,13 @@ impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
     }
 
     fn set_threads(&mut self, threads: usize) {
-        self.memories.resize_with(threads.clamp(1, MAX_THREADS), Memory::new);
+        let wanted = threads.clamp(1, MAX_THREADS);
+        let kept = wanted.min(self.memories.len());
+        let threads = kept + memory::room_for(wanted - kept, THREAD_BYTES);
+        if threads < wanted {
+            tracing::warn!(threads, "there is no memory for more threads");
+        }
+        self.memories.resize_with(threads, Memory::new);
     }
 
     fn set_table_size(&mut self, megabytes: usize) -> Result<(), TableError> {

@@ -56,6 +56,39 @@ fn a_closed_output_is_a_clean_end() {
     assert!(child.wait().unwrap().success());
 }
 
+#[test]
+fn a_closed_output_cuts_perft_short_without_an_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(Command::new(AUGUR).arg("perft 6").stdout(writer).status().unwrap().success());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cap_on_memory_refuses_or_reduces_the_threads() {
+    for (threads, is_refused) in [(1024, true), (450, false)] {
+        let output = Command::new("sh")
+            .args(["-c", "ulimit -v 1000000; exec \"$@\"", "sh", AUGUR])
+            .args([&format!("setoption name Threads value {threads}"), "go depth 1"])
+            .output()
+            .unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert_eq!(text.contains("cannot be had"), is_refused, "{text}");
+        assert!(text.contains("bestmove") && output.status.code().is_some(), "{text}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_that_nobody_reads_is_refused_as_a_log() {
+    let pipe = format!("{}/unread-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let command = format!("setoption name Debug Log File value {pipe}");
+    let output = Command::new(AUGUR).arg(command).output().unwrap();
+    std::fs::remove_file(&pipe).unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("cannot write to"));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_stays_within_the_table_and_30_megabytes_while_it_is_resized() {

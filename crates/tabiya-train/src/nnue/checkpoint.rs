@@ -118,10 +118,15 @@ impl Checkpoint {
     /// If the file cannot be read, is another kind of file or a newer version, or is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, CheckpointError> {
         let mut bytes = Vec::new();
-        crate::file::open_regular(path.as_ref())?.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
+        crate::file::open_regular(path.as_ref())?
+            .take(MAX_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
         let damaged = |cause: &dyn std::fmt::Display| CheckpointError::Damaged(cause.to_string());
 
         let rest = bytes.strip_prefix(&MAGIC).ok_or(CheckpointError::Foreign)?;
+        if bytes.len() > MAX_BYTES {
+            return Err(damaged(&format_args!("it is larger than {} MiB", MAX_BYTES >> 20)));
+        }
         let cut_short = || damaged(&"it is cut short");
         let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
         if u32::from_le_bytes(*version) != VERSION {

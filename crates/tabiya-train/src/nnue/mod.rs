@@ -81,6 +81,9 @@ pub enum TrainError {
     /// Nothing is left to train on.
     #[error("no position is left to train on after filtering and holding out validation games")]
     NoPositions,
+    /// The system refused this many megabytes for the positions.
+    #[error("cannot allocate {0} MB for the positions; allow them less memory")]
+    Memory(usize),
     /// The folder's checkpoint could not be read.
     #[error("{}: {cause}", path.display())]
     Checkpoint {

@@ -47,12 +47,16 @@ impl Pool {
         let scratch_error = TrainError::io(folder);
         let scratch = (piles > 1).then(|| TempDir::with_prefix_in("piles-", folder));
         let mut pool = Self {
-            samples: Vec::with_capacity(shards.positions().min(room as u64) as usize),
+            samples: Vec::new(),
             order: Vec::new(),
             pile_sizes: vec![0; piles],
             scratch: scratch.transpose().map_err(&scratch_error)?,
             validation: Vec::new(),
         };
+
+        let held = shards.positions().min(room as u64) as usize;
+        (pool.samples.try_reserve_exact(held).and_then(|()| pool.order.try_reserve_exact(held)))
+            .map_err(|_| TrainError::Memory((held * BYTES_A_POSITION).div_ceil(1 << 20)))?;
 
         let mut hold_out = HoldOut::new(settings.validation_percent);
         let mut read = 0;

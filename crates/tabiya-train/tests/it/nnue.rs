@@ -208,4 +208,5 @@ fn checkpoint_version_1_opens_and_other_files_are_left_alone() {
     assert!(matches!(refusal(&bytes), CheckpointError::Damaged(_)));
     bytes[8] = 2;
     assert!(matches!(refusal(&bytes), CheckpointError::Version(2)));
+    assert!(Checkpoint::load(folder.path()).unwrap_err().to_string().contains("regular file"));
 }

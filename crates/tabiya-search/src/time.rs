@@ -110,7 +110,7 @@ mod tests {
         let (increment, mut remaining) = (10 * MILLISECOND, 1000 * MILLISECOND);
         for _ in 0..300 {
             let clock = TimeLeft { remaining, increment, moves_to_go: None };
-            remaining = remaining + increment - 2 * shares_of(clock, increment).0;
+            remaining = (remaining + increment).saturating_sub(2 * shares_of(clock, increment).0);
             assert!(remaining > 120 * MILLISECOND, "{remaining:?}");
         }
     }

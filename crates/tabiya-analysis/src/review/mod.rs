@@ -6,7 +6,7 @@ mod judgement;
 
 pub use judgement::{Judgement, Thresholds};
 use tabiya_board::{Color, Ending, Game, Move, Position};
-use tabiya_eval::{Chances, Score};
+use tabiya_eval::{ChancesModel, Score};
 use tabiya_personality::Class;
 use tabiya_pgn::{GameRecord, Line};
 
@@ -218,7 +218,9 @@ fn stretches(line: &Line) -> Vec<Game> {
 }
 
 fn expected_points(score: Score, position: &Position) -> f64 {
-    Chances::new(score, position).expected_points()
+    /// Set by hand, and gentler than the engine's own, since people convert a lead less surely.
+    const PEOPLE: ChancesModel = ChancesModel::new([170.0, 110.0], [70.0, 120.0]);
+    PEOPLE.chances(score, position).expected_points()
 }
 
 fn for_white(score: Score, position: &Position) -> Score {

@@ -48,8 +48,8 @@ pub struct ChancesModel {
 }
 
 impl ChancesModel {
-    /// The model for this project's evaluators. Its numbers are estimates, and may change.
-    pub const SELF_PLAY: Self = Self::new([170.0, 110.0], [70.0, 120.0]);
+    /// Fitted to fast games of this project's network against itself. A new network may change it.
+    pub const SELF_PLAY: Self = Self::new([137.5, 88.6], [28.8, 88.8]);
 
     /// A model with these parameters.
     pub const fn new(midpoint: [f64; 2], spread: [f64; 2]) -> Self {

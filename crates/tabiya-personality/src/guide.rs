@@ -5,7 +5,7 @@ use crate::Class;
 use crate::taste::{self, Taste};
 
 /// A style that was asked for should show, even at some cost in strength.
-const FORCED_ZEAL: i16 = 3;
+const FORCED_ZEAL: i16 = 8;
 
 /// A guide that makes a search play by Shashin's classes.
 #[derive(Clone, Debug)]

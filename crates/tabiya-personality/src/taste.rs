@@ -99,7 +99,7 @@ const LEVEL: i32 = (Class::BOUNDARIES[2] * 100 - 1) / Class::PAWN;
 #[inline(always)]
 pub(crate) fn press_or_simplify(position: &Position, score: Score) -> Score {
     let lead = score.raw() - score.raw().clamp(-LEVEL, LEVEL);
-    Score::cp(score.raw() + lead * (force(position) - FULL_FORCE / 2) / 128)
+    Score::cp(score.raw() + lead * (force(position) - FULL_FORCE / 2) / 512)
 }
 
 /// How a side of this class spends its search, `zeal` times as markedly as in automatic play.
@@ -108,11 +108,11 @@ pub(crate) fn press_or_simplify(position: &Position, score: Score) -> Score {
 /// static scores less. Capablanca, in no hurry, drops late quiet moves sooner.
 pub(crate) fn selectivity(class: Class, zeal: i16) -> Selectivity {
     let (margin, quiet_depth, forcing_depth) = match class {
-        Class::Petrosian => (6, 32, 0),
-        Class::PetrosianCapablanca => (3, 0, 0),
-        Class::Capablanca => (0, -32, 0),
-        Class::CapablancaTal => (0, -16, 128),
-        Class::Tal => (0, 0, 256),
+        Class::Petrosian => (2, 12, 0),
+        Class::PetrosianCapablanca => (1, 0, 0),
+        Class::Capablanca => (0, -12, 0),
+        Class::CapablancaTal => (0, -6, 48),
+        Class::Tal => (0, 0, 96),
     };
     let mut selectivity = Selectivity::default();
     selectivity.margin = zeal * margin;

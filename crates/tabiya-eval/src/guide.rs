@@ -115,6 +115,8 @@ pub struct Selectivity {
     pub forbid_null_move: bool,
 }
 
+// These adaptors avoid closures: one that is not inlined loses the search's instruction set.
+
 /// Asks both guides. Adjustments add up; where only one answer can stand, the first guide's does.
 impl<A: Guide, B: Guide> Guide for (A, B) {
     fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
@@ -124,12 +126,18 @@ impl<A: Guide, B: Guide> Guide for (A, B) {
 
     #[inline(always)]
     fn probe(&self, position: &Position) -> Option<TableResult> {
-        self.0.probe(position).or_else(|| self.1.probe(position))
+        match self.0.probe(position) {
+            None => self.1.probe(position),
+            known => known,
+        }
     }
 
     #[inline(always)]
     fn recall(&self, position: &Position) -> Option<Recollection> {
-        self.0.recall(position).or_else(|| self.1.recall(position))
+        match self.0.recall(position) {
+            None => self.1.recall(position),
+            known => known,
+        }
     }
 
     #[inline(always)]
@@ -170,11 +178,13 @@ impl<G: Guide> Guide for Option<G> {
 
     #[inline(always)]
     fn adjust(&self, position: &Position, static_score: Score) -> Score {
-        self.as_ref().map_or(static_score, |guide| guide.adjust(position, static_score))
+        let Some(guide) = self else { return static_score };
+        guide.adjust(position, static_score)
     }
 
     #[inline(always)]
     fn selectivity(&self, position: &Position, static_score: Score) -> Selectivity {
-        self.as_ref().map(|guide| guide.selectivity(position, static_score)).unwrap_or_default()
+        let Some(guide) = self else { return Selectivity::default() };
+        guide.selectivity(position, static_score)
     }
 }

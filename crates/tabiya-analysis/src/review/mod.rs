@@ -218,7 +218,7 @@ fn stretches(line: &Line) -> Vec<Game> {
 }
 
 fn expected_points(score: Score, position: &Position) -> f64 {
-    /// Set by hand, and gentler than the engine's own, since people convert a lead less surely.
+    /// Not fitted: chosen gentler than the engine's own, since people convert a lead less surely.
     const PEOPLE: ChancesModel = ChancesModel::new([170.0, 110.0], [70.0, 120.0]);
     PEOPLE.chances(score, position).expected_points()
 }

@@ -35,16 +35,19 @@ impl Class {
 
     /// The class of a score in units of which [`PAWN`](Self::PAWN) make a pawn.
     #[inline]
-    pub fn from_units(units: i32) -> Self {
-        // Counting needs no branch, and a search's scores are too erratic to predict one.
-        Self::ALL[Self::BOUNDARIES.iter().filter(|&&least| units >= least).count()]
+    pub const fn from_units(units: i32) -> Self {
+        let mut passed = 0;
+        while passed < Self::BOUNDARIES.len() && units >= Self::BOUNDARIES[passed] {
+            passed += 1;
+        }
+        Self::ALL[passed]
     }
 
     /// The class of a score, for the side that has it. In centipawns the classes begin at -35,
     /// -14, 15 and 36.
-    #[inline]
+    #[inline(always)]
     pub fn of(score: Score) -> Self {
-        Self::from_units((score.raw() * Self::PAWN).div_euclid(100))
+        BY_CENTIPAWNS[(score.raw().clamp(-REACH, REACH) + REACH) as usize]
     }
 
     /// The other side's class in the same position.
@@ -65,6 +68,20 @@ impl Class {
         }
     }
 }
+
+/// The centipawns, either way, beyond which the class no longer changes.
+const REACH: i32 = Class::BOUNDARIES[3] * 100 / Class::PAWN + 1;
+
+/// A search asks at every node, with scores too erratic for a branch to be predicted.
+static BY_CENTIPAWNS: [Class; 2 * REACH as usize + 1] = {
+    let mut classes = [Class::Capablanca; _];
+    let mut index = 0;
+    while index < classes.len() {
+        classes[index] = Class::from_units(((index as i32 - REACH) * Class::PAWN).div_euclid(100));
+        index += 1;
+    }
+    classes
+};
 
 impl fmt::Display for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -29,6 +29,13 @@ pub(crate) fn force(position: &Position) -> i32 {
     force_on(position, Bitboard::FULL).min(FULL_FORCE)
 }
 
+/// Both sides' men other than pawns, from 2 to 16 unless pawns have promoted. Cheaper than
+/// [`force`].
+#[inline(always)]
+pub(crate) fn pieces(position: &Position) -> i32 {
+    count(position.occupied() & !position.by_role(Role::Pawn))
+}
+
 /// The material of `side`, in pawns.
 #[inline(always)]
 pub(crate) fn material(position: &Position, side: Color) -> i32 {

@@ -4,7 +4,9 @@ use tabiya_board::{Color, Move, Position};
 use tabiya_eval::{Score, Selectivity};
 
 use crate::Class;
-use crate::features::{FULL_FORCE, blocked_pawns, force, king_danger, material, weak_pawns};
+use crate::features::{
+    FULL_FORCE, blocked_pawns, force, king_danger, material, pieces, weak_pawns,
+};
 
 /// Centipawns that a style adds to its own side's score on a full board. All but `order` fade as
 /// pieces are exchanged, since an ending has its own laws.
@@ -91,6 +93,9 @@ impl Taste {
 /// The largest score of the class [`Class::Capablanca`], in centipawns.
 const LEVEL: i32 = (Class::BOUNDARIES[2] * 100 - 1) / Class::PAWN;
 
+/// The [`pieces`] halfway between a pawn ending and a full board.
+const HALF_OF_THE_PIECES: i32 = 9;
+
 /// A lead counts for more the more pieces there are, so the side ahead keeps its attackers and the
 /// side behind exchanges them.
 ///
@@ -99,7 +104,7 @@ const LEVEL: i32 = (Class::BOUNDARIES[2] * 100 - 1) / Class::PAWN;
 #[inline(always)]
 pub(crate) fn press_or_simplify(position: &Position, score: Score) -> Score {
     let lead = score.raw() - score.raw().clamp(-LEVEL, LEVEL);
-    Score::cp(score.raw() + lead * (force(position) - FULL_FORCE / 2) / 512)
+    Score::cp(score.raw() + lead * (pieces(position) - HALF_OF_THE_PIECES) / 256)
 }
 
 /// How a side of this class spends its search, `zeal` times as markedly as in automatic play.

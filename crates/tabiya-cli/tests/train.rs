@@ -121,6 +121,8 @@ fn label_reports_a_bad_game_and_scores_the_rest() {
     assert!(report.contains("error: a.pgn, game 1, line 1"), "{report}");
     let counts = ["positions", "white_wins", "black_wins"].map(|name| count(here, "first", name));
     assert_eq!(counts, [4, 1, 1]);
+    let report = tabiya(here, "label a.pgn b.epd --out first --depth 2 --allow-bad", 0);
+    assert!(report.contains("warning: a.pgn, game 1, line 1"), "{report}");
 
     let report = tabiya(here, "label first first --out second --nodes 100", 0);
     assert!(report.contains("4 positions in 1 shards, 4 duplicates"), "{report}");

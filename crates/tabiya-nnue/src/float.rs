@@ -4,7 +4,7 @@ use tabiya_board::{Color, Position};
 
 use crate::features::{INPUTS, feature, pieces};
 
-/// Centipawns for one logit of a network's output.
+/// Centipawns for one logit in a [zeroed](FloatNetwork::zeroed) network.
 pub const SCALE: f32 = 400.0;
 
 /// The largest size of an output weight. Input weights and biases within it are always safe too.
@@ -26,6 +26,8 @@ pub struct FloatNetwork {
     pub output_biases: [f32; 2],
     /// The result head's part in the evaluation, from 0 to 1.
     pub result_share: f32,
+    /// Centipawns for one logit.
+    pub scale: f32,
 }
 
 impl FloatNetwork {
@@ -38,6 +40,7 @@ impl FloatNetwork {
             output_weights: [vec![0.0; 2 * width], vec![0.0; 2 * width]],
             output_biases: [0.0; 2],
             result_share: 0.5,
+            scale: SCALE,
         }
     }
 
@@ -48,7 +51,7 @@ impl FloatNetwork {
     /// If `input_weights` is shorter than `width` demands.
     pub fn evaluate(&self, position: &Position) -> f32 {
         let [score, result] = self.outputs(position);
-        SCALE * ((1.0 - self.result_share) * score + self.result_share * result)
+        self.scale * ((1.0 - self.result_share) * score + self.result_share * result)
     }
 
     /// The logits of the score head and the result head, for the side to move.

@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::accumulator::InputLayer;
 use crate::kernel::{Block, LANES};
 use crate::output::{Dialect, HEAD_UNIT, Heads, INPUT_UNIT, OutputLayer};
-use crate::{FloatNetwork, INPUTS, LoadError, NetworkError, SCALE, WEIGHT_LIMIT, format, prophet};
+use crate::{FloatNetwork, INPUTS, LoadError, NetworkError, WEIGHT_LIMIT, format, prophet};
 
 /// A network's width is a multiple of this.
 pub const WIDTH_STEP: usize = LANES;
@@ -83,7 +83,7 @@ impl Network {
         }
     }
 
-    /// Rounds a trained network to integers, with the scale [`SCALE`].
+    /// Rounds a trained network to integers.
     ///
     /// # Errors
     ///
@@ -103,12 +103,12 @@ impl Network {
             weights: [score?, result?],
             biases: float.output_biases.map(|bias| (bias * f32::from(HEAD_UNIT)).round() as i32),
         };
-        let dialect = Dialect::Tabiya { result_share: float.result_share, scale: SCALE };
+        let dialect = Dialect::Tabiya { result_share: float.result_share, scale: float.scale };
         Self::new(InputLayer::new(&weights, &biases)?, heads, dialect)
     }
 
     /// The weights in floating point, to train further; `None` for a network of Prophet's.
-    /// [`quantise`](Self::quantise) restores all but the [`scale`](Self::scale).
+    /// [`quantise`](Self::quantise) restores the network.
     pub fn to_float(&self) -> Option<FloatNetwork> {
         let input = |blocks: &[Block]| -> Vec<f32> {
             Block::unpack(blocks).map(|value| f32::from(value) / f32::from(INPUT_UNIT)).collect()
@@ -123,6 +123,7 @@ impl Network {
             output_weights: self.heads.weights.each_ref().map(head),
             output_biases: self.heads.biases.map(|bias| bias as f32 / unit),
             result_share: self.result_share()?,
+            scale: self.scale()?,
         })
     }
 

@@ -46,6 +46,9 @@ pub(crate) struct Args {
     /// The longest that the program may take over one position
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds, requires = "engine")]
     patience: Duration,
+    /// Only warn of bad games and lines, so that they do not fail a scheduler's job
+    #[arg(long)]
+    allow_bad: bool,
     /// Positions in a shard, rounded up to a whole game
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     shard_size: u32,
@@ -71,7 +74,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut faults = 0;
     for source in &args.sources {
         let mut skipped = |part| {
-            let is_fault = !matches!(part, Skipped::Text(_));
+            let is_fault = !args.allow_bad && !matches!(part, Skipped::Text(_));
             faults += u64::from(is_fault);
             let level = if is_fault { "error" } else { "warning" };
             let _ = writeln!(io::stderr(), "{level}: {}, {part}", source.display());

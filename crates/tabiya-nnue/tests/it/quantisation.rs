@@ -115,6 +115,16 @@ fn the_overflow_proof_is_tight() {
 }
 
 #[test]
+fn a_float_network_keeps_the_scale() {
+    let network = Network::quantise(&random_float(32, 1)).unwrap();
+    let [whole, half] = [300.0, 150.0].map(|scale| network.clone().with_scale(scale).unwrap());
+    let floats = [&whole, &half].map(|network| network.to_float().unwrap());
+    assert_eq!(Network::quantise(&floats[1]).unwrap(), half);
+    let [whole, half] = floats.map(|float| float.evaluate(&Position::start()));
+    assert!(half.abs() > 0.1 && (whole - 2.0 * half).abs() < 0.001, "{whole} and {half}");
+}
+
+#[test]
 fn bad_float_networks_are_refused_with_the_cause() {
     let refusal = |spoil: fn(&mut FloatNetwork)| {
         let mut float = FloatNetwork::zeroed(32);

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use tabiya_board::{Game, Move, Position};
+use tabiya_board::{CastlingMode, Game, Move, Position};
 use tabiya_eval::Score;
 use tabiya_protocol::uci::Go;
 use tabiya_protocol::{Client, ClientError, Launch};
@@ -111,14 +111,19 @@ pub(super) enum Scorer {
 }
 
 impl Scorer {
-    /// The best move and its score. Some programs give no score when their move is forced.
+    /// The best move and its score. Some programs give no score when their move is forced, and
+    /// one that does not play Chess960 is not asked about a position that needs it.
     pub(super) fn score(&mut self, position: &Position) -> Result<Option<(Move, Score)>, Failure> {
         let game = Game::from(*position);
         match self {
             Self::Own(searcher, limits) => Ok(player::choose(&mut **searcher, &game, limits)),
             Self::Uci(program, timeout) => {
                 let (client, go) = &mut **program;
-                client.set_castling_mode(position.castling_mode())?;
+                let mode = position.castling_mode();
+                if mode == CastlingMode::Chess960 && client.option("UCI_Chess960").is_none() {
+                    return Ok(None);
+                }
+                client.set_castling_mode(mode)?;
                 client.set_position(&game)?;
                 let answer = client.go(go, *timeout, |_| {})?;
                 let best = answer.best.map(|best| best.to_move(position)).transpose()?;

@@ -22,6 +22,8 @@ pub struct Checkpoint {
     pub(super) shards: Vec<u64>,
     pub(super) history: Vec<Epoch>,
     pub(super) optimiser: Optimiser,
+    /// The checksum of the weights that the run began from, unless they were random.
+    pub(super) start: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -32,6 +34,7 @@ struct Stored {
     history: Vec<StoredEpoch>,
     /// The parameters, their mean gradients and their mean squared gradients.
     numbers: [Vec<f32>; 3],
+    start: Option<u32>,
 }
 
 /// The layout of version 1, kept apart so that a new setting cannot change it unnoticed.
@@ -108,7 +111,9 @@ impl Checkpoint {
 
     /// The network as it stands, before quantisation.
     pub fn float_network(&self) -> tabiya_nnue::FloatNetwork {
-        self.optimiser.weights().to_float(self.settings.result_share)
+        let mut float = self.optimiser.weights().to_float();
+        (float.result_share, float.scale) = (self.settings.result_share, self.settings.scale);
+        float
     }
 
     /// Reads the checkpoint at `path`, which may take up to 256 MB.
@@ -137,7 +142,7 @@ impl Checkpoint {
             return Err(damaged(&"it does not match its checksum"));
         }
 
-        let (Stored { settings, shards, history, numbers }, _) =
+        let (Stored { settings, shards, history, numbers, start }, _) =
             bincode::serde::decode_from_slice(payload, encoding()).map_err(|e| damaged(&e))?;
         settings.check().map_err(|cause| damaged(&cause))?;
         let [Some(parameters), Some(means), Some(squares)] =
@@ -146,7 +151,8 @@ impl Checkpoint {
             return Err(damaged(&"its weights do not fit its width"));
         };
         let history = history.into_iter().map(Epoch::from).collect();
-        Ok(Self { settings, shards, history, optimiser: Optimiser { parameters, means, squares } })
+        let optimiser = Optimiser { parameters, means, squares };
+        Ok(Self { settings, shards, history, optimiser, start })
     }
 
     pub(super) fn save(&self, path: &Path) -> io::Result<()> {
@@ -156,6 +162,7 @@ impl Checkpoint {
             shards: self.shards.clone(),
             history: self.history.iter().map(StoredEpoch::from).collect(),
             numbers: [parameters, means, squares].map(Weights::numbers),
+            start: self.start,
         };
         let payload =
             bincode::serde::encode_to_vec(stored, encoding()).map_err(io::Error::other)?;

@@ -81,6 +81,9 @@ pub enum TrainError {
     /// Nothing is left to train on.
     #[error("no position is left to train on after filtering and holding out validation games")]
     NoPositions,
+    /// The result head would stay untrained, and add only noise to the score.
+    #[error("no position to train on has a game's result, so the result share must be 0")]
+    NoResults,
     /// The system refused this many megabytes for the positions.
     #[error("cannot allocate {0} MB for the positions; allow them less memory")]
     Memory(usize),

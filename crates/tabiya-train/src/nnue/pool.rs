@@ -29,6 +29,8 @@ pub(super) struct Pool {
     pile_sizes: Vec<usize>,
     scratch: Option<TempDir>,
     pub(super) validation: Vec<Sample>,
+    /// Whether any training position has a game's result.
+    pub(super) has_results: bool,
 }
 
 impl Pool {
@@ -52,6 +54,7 @@ impl Pool {
             pile_sizes: vec![0; piles],
             scratch: scratch.transpose().map_err(&scratch_error)?,
             validation: Vec::new(),
+            has_results: false,
         };
 
         let held = shards.positions().min(room as u64) as usize;
@@ -71,6 +74,7 @@ impl Pool {
                     if pool.samples.len() == room {
                         pool.deal().map_err(&scratch_error)?;
                     }
+                    pool.has_results |= sample.result().is_some();
                     pool.samples.push(sample);
                 }
             }

@@ -60,6 +60,12 @@ impl Start {
     pub fn scale(&self) -> f32 {
         self.scale
     }
+
+    pub(super) fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        self.parameters.numbers().iter().for_each(|number| hasher.update(&number.to_le_bytes()));
+        hasher.finalize()
+    }
 }
 
 impl From<Checkpoint> for Start {
@@ -72,7 +78,7 @@ impl TryFrom<&Network> for Start {
     type Error = StartError;
 
     fn try_from(network: &Network) -> Result<Self, StartError> {
-        let (float, scale) = network.to_float().zip(network.scale()).ok_or(StartError::Prophet)?;
-        Ok(Self { parameters: Weights::from_float(&float), scale })
+        let float = network.to_float().ok_or(StartError::Prophet)?;
+        Ok(Self { parameters: Weights::from_float(&float), scale: float.scale })
     }
 }

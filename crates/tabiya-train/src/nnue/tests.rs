@@ -76,7 +76,7 @@ proptest! {
     fn the_forward_pass_matches_the_float_network(seed: u64) {
         let random = &mut random::stream(&[seed]);
         let (positions, weights) = (positions(random), lively_weights(random));
-        let network = weights.to_float(0.5);
+        let network = weights.to_float();
         for one in positions.chunks(1) {
             let errors = pass_over(one).run(Isa::detect(), &weights, OBJECTIVE, false);
             let loss = errors.score + f64::from(OBJECTIVE.result_weight) * errors.result;
@@ -102,7 +102,7 @@ proptest! {
             let [below, here, above] = [-NUDGE, 0.0, NUDGE].map(|nudge| {
                 let mut nudged = weights.clone();
                 nudged.tiles_mut()[tile][row].0[lane] += nudge;
-                reference_loss(&nudged.to_float(0.5), &positions)
+                reference_loss(&nudged.to_float(), &positions)
             });
             // The activation has a corner at 1, where the slopes on the two sides differ.
             let [left, right] = [here - below, above - here].map(|rise| rise / f64::from(NUDGE));

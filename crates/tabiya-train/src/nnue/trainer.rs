@@ -72,8 +72,9 @@ impl Trainer {
     ///
     /// # Errors
     ///
-    /// If a setting is out of range, a shard cannot be read, no position passes the filter, or the
-    /// folder holds a checkpoint that is damaged or has other settings or shards.
+    /// If a setting is out of range, a shard cannot be read, no position passes the filter, the
+    /// result head has a share but no result to learn from, or the folder holds a checkpoint that
+    /// is damaged or has other settings, shards or weights to start from.
     pub fn open(
         settings: &Settings,
         mut shards: ShardSet,
@@ -88,9 +89,7 @@ impl Trainer {
             Ok(state) => {
                 let known: HashSet<_> = state.shards.iter().collect();
                 shards.retain(|header| known.contains(&header.fingerprint()));
-                let other_data = fingerprints(&shards) != state.shards;
-                let difference = state.settings.difference(settings);
-                match difference.or(other_data.then(|| "other shards".to_owned())) {
+                match difference(&state, settings, &shards, start_from.as_ref()) {
                     Some(difference) => return Err(TrainError::OtherRun { path, difference }),
                     None => state,
                 }
@@ -109,6 +108,9 @@ impl Trainer {
         let pool = Pool::load(&shards, settings, &folder, report)?;
         if pool.positions() == 0 {
             return Err(TrainError::NoPositions);
+        }
+        if settings.result_share > 0.0 && !pool.has_results {
+            return Err(TrainError::NoResults);
         }
         let crew = Crew {
             isa,
@@ -191,8 +193,7 @@ impl Trainer {
             let path = self.folder.join(name);
             replace_file(&path, |file| file.write_all(bytes)).map_err(TrainError::io(&path))
         };
-        let network = Network::quantise(&self.state.float_network())?;
-        write(NETWORK, &network.with_scale(self.state.settings.scale)?.to_bytes())?;
+        write(NETWORK, &Network::quantise(&self.state.float_network())?.to_bytes())?;
         let curve = plot::loss_curve(&self.state.history).map_err(TrainError::io(&self.folder))?;
         write(LOSS_CURVE, curve.as_bytes())?;
         let path = self.folder.join(CHECKPOINT);
@@ -233,12 +234,27 @@ fn fingerprints(shards: &ShardSet) -> Vec<u64> {
     shards.headers().map(Header::fingerprint).collect()
 }
 
+/// Says in words why `state` is not from the run that is asked for.
+fn difference(
+    state: &Checkpoint,
+    settings: &Settings,
+    shards: &ShardSet,
+    start_from: Option<&Start>,
+) -> Option<String> {
+    if start_from.is_some_and(|start| Some(start.checksum()) != state.start) {
+        return Some("other weights to start from".to_owned());
+    }
+    let other_data = fingerprints(shards) != state.shards;
+    state.settings.difference(settings).or(other_data.then(|| "other shards".to_owned()))
+}
+
 fn first_state(
     settings: &Settings,
     shards: &ShardSet,
     start_from: Option<Start>,
 ) -> Result<Checkpoint, TrainError> {
     let fresh = Weights::random(settings.width, &mut random::stream(&[settings.seed, 0]));
+    let start = start_from.as_ref().map(Start::checksum);
     let parameters = match start_from {
         Some(start) if start.width() <= settings.width => fresh.continuing(&start.parameters),
         Some(start) => {
@@ -253,6 +269,7 @@ fn first_state(
         shards: fingerprints(shards),
         history: Vec::new(),
         optimiser: Optimiser::new(parameters),
+        start,
     })
 }
 

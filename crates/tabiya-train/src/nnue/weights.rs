@@ -136,14 +136,13 @@ impl Weights {
         [row[0], row[1]]
     }
 
-    pub(super) fn to_float(&self, result_share: f32) -> FloatNetwork {
+    pub(super) fn to_float(&self) -> FloatNetwork {
         let across = |row: usize| self.tiles().iter().flat_map(move |tile| tile[row].0);
         let mut float = FloatNetwork::zeroed(self.width());
         float.input_weights = (0..INPUTS).flat_map(across).collect();
         float.input_biases = across(BIAS).collect();
         float.output_weights = OUTPUT.map(|head| head.into_iter().flat_map(across).collect());
         float.output_biases = self.output_biases();
-        float.result_share = result_share;
         float
     }
 }

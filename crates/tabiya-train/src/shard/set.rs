@@ -30,7 +30,8 @@ impl ShardSet {
         Ok(Self { shards })
     }
 
-    /// Lists each file given, and the `.shard` files in and below each folder, by name.
+    /// Lists each file given, and the `.shard` files in and below each folder, by name. Links are
+    /// followed.
     ///
     /// # Errors
     ///
@@ -43,11 +44,10 @@ impl ShardSet {
                 continue;
             }
             let before = found.len();
-            find_below(path, &mut found).map_err(|cause| FormatError::from(cause).at(path))?;
+            find_below(path, &mut HashSet::new(), &mut found)?;
             if found.len() == before {
                 return Err(FormatError::NoShards.at(path));
             }
-            found[before..].sort();
         }
         Ok(found)
     }
@@ -79,14 +79,25 @@ impl ShardSet {
     }
 }
 
-fn find_below(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        // A link to a folder is not a folder here, so links cannot lead in a circle.
-        if entry.file_type()?.is_dir() {
-            find_below(&entry.path(), found)?;
-        } else if entry.path().extension().is_some_and(|extension| extension == EXTENSION) {
-            found.push(entry.path());
+/// `visited` keeps links from leading in a circle.
+fn find_below(
+    folder: &Path,
+    visited: &mut HashSet<PathBuf>,
+    found: &mut Vec<PathBuf>,
+) -> Result<(), ShardError> {
+    let unreadable = |cause: io::Error| FormatError::from(cause).at(folder);
+    if !visited.insert(folder.canonicalize().map_err(unreadable)?) {
+        return Ok(());
+    }
+    let entries = fs::read_dir(folder).map_err(unreadable)?.map(|entry| Ok(entry?.path()));
+    let mut paths: Vec<_> = entries.collect::<io::Result<_>>().map_err(unreadable)?;
+    // The order decides under which name a folder with two is listed.
+    paths.sort();
+    for path in paths {
+        if path.is_dir() {
+            find_below(&path, visited, found)?;
+        } else if path.extension().is_some_and(|extension| extension == EXTENSION) {
+            found.push(path);
         }
     }
     Ok(())

@@ -84,19 +84,24 @@ fn results_are_read_as_tuners_write_them() {
 
 #[cfg(unix)]
 mod uci {
+    use tabiya_board::Position;
     use tabiya_protocol::Launch;
     use tabiya_train::label::Engine;
 
     use super::*;
 
-    /// Labels the start position with a program that answers `go depth 5` with `reply`.
     fn ask(reply: &str, folder: &Path) -> Result<Progress, RunError> {
+        ask_about(&Position::start().to_string(), reply, folder)
+    }
+
+    /// Labels `epd` with a program that answers `go depth 5` with `reply`.
+    fn ask_about(epd: &str, reply: &str, folder: &Path) -> Result<Progress, RunError> {
         let script = r#"while read -r line; do case $line in
             uci) echo "id name Parrot"; echo uciok;; isready) echo readyok;;
             "go depth 5") printf "$0\n";; esac; done"#;
         let mut launch = Launch::new("sh");
         launch.arguments = ["-c", script, reply].map(Into::into).to_vec();
-        let (positions, _) = collect(&tabiya_board::Position::start().to_string(), 0..1);
+        let (positions, _) = collect(epd, 0..1);
         let teacher = Teacher::Uci(Engine::new(launch));
         label(&positions, &teacher, Effort::Depth(5), &Run::new(folder, 0..1), &|_| {})
     }
@@ -110,6 +115,15 @@ mod uci {
             record.plies(),
             [(record.start().parse_san("h4").unwrap(), Some(Score::cp(-77)))]
         );
+    }
+
+    #[test]
+    fn a_program_without_chess960_scores_the_other_positions() {
+        let folder = tempdir().unwrap();
+        let epd = format!("4k3/8/8/8/8/8/7P/1R2K3 w B -\n{}", Position::start());
+        ask_about(&epd, r"info score cp 1 pv h2h4\nbestmove h2h4", folder.path()).unwrap();
+        let scored: Vec<_> = records(folder.path()).iter().map(|record| *record.start()).collect();
+        assert_eq!(scored, [Position::start()]);
     }
 
     #[test]

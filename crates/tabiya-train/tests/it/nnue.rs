@@ -122,6 +122,42 @@ fn a_resumed_run_ends_in_the_same_bytes_though_data_was_added() {
 }
 
 #[test]
+fn a_run_is_not_resumed_from_other_weights() {
+    let folder = tempdir().unwrap();
+    let shards = games(folder.path(), 0..4);
+    let begin = |name: &str, start: Option<&Start>| {
+        let mut session = Session::new(folder.path().join(name));
+        session.start_from = start.cloned();
+        Trainer::open(&small(1), shards.clone(), session, &mut |_| {}).map(finish)
+    };
+    let weights = |name| Start::load(folder.path().join(name).join(CHECKPOINT)).unwrap();
+    begin("first", None).unwrap();
+    let first = weights("first");
+    assert_eq!(begin("second", Some(&first)).unwrap().len(), 1);
+    assert_eq!(begin("second", Some(&first)).unwrap(), []);
+    assert_eq!(begin("second", None).unwrap(), []);
+
+    for name in ["first", "second"] {
+        let message = begin(name, Some(&weights(name))).unwrap_err().to_string();
+        assert!(message.contains("from a run with other weights to start from"), "{message}");
+    }
+}
+
+#[test]
+fn a_result_head_gets_no_share_without_results_to_learn_from() {
+    let folder = tempdir().unwrap();
+    let mut unfinished: Vec<_> = (0..4).map(random_game).collect();
+    for game in &mut unfinished {
+        game.result = None;
+    }
+    let shards = save(folder.path(), 0, &unfinished);
+    let mut settings = small(1);
+    assert!(matches!(open(&settings, &shards, folder.path()), Err(TrainError::NoResults)));
+    settings.result_share = 0.0;
+    assert_eq!(finish(open(&settings, &shards, folder.path()).unwrap())[0].training.result, None);
+}
+
+#[test]
 fn a_new_run_does_not_replace_another_kind_of_file() {
     let (data, run) = (tempdir().unwrap(), tempdir().unwrap());
     fs::write(run.path().join(NETWORK), "notes").unwrap();
@@ -161,7 +197,7 @@ fn validation_takes_a_game_whole_even_when_it_is_stored_in_pieces() {
         for (index, labelled) in game.labelled().enumerate() {
             let mut single = Record::new(labelled.position);
             single.push(labelled.best_move, Some(labelled.score)).unwrap();
-            single.same_game = index > 0;
+            (single.same_game, single.result) = (index > 0, game.result);
             singles.push(single);
         }
     }

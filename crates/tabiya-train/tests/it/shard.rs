@@ -131,6 +131,18 @@ fn a_set_searches_below_a_folder_and_counts_copies_once() {
     assert_eq!((set.headers().len(), set.positions(), set.records().count()), (2, 5, 4));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_set_follows_links_to_folders_but_not_in_circles() {
+    let (near, far) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    save(near.path(), 0, &[random_game(0)]);
+    save(far.path(), 1, &[random_game(1)]);
+    std::os::unix::fs::symlink(far.path(), near.path().join("far")).unwrap();
+    std::os::unix::fs::symlink(near.path(), far.path().join("back")).unwrap();
+    let expected = ["0.shard", "far/1.shard"].map(|name| near.path().join(name));
+    assert_eq!(ShardSet::find(&[near.path()]).unwrap(), expected);
+}
+
 #[test]
 fn only_quiet_positions_have_targets() {
     let scores = [4000, 10, 20, 30].map(|cp| Some(Score::cp(cp)));

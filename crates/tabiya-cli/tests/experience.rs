@@ -98,17 +98,17 @@ fn tables_learn_merge_and_are_pruned() {
 }
 
 #[test]
-fn an_export_imports_at_any_scale_and_replaces_only_an_export() {
+fn an_export_imports_at_any_scale_and_replaces_only_their_file_when_forced() {
     let folder = folder_with_table();
-    for _ in 0..2 {
-        assert_eq!(ok(&folder, "export|table|-o|their.exp|--scale|400"), "their.exp: 6 records\n");
-    }
+    assert_eq!(ok(&folder, "export|table|-o|their.exp"), "their.exp: 6 records\n");
+    refused(&folder, "export|table|-o|their.exp", "--force");
+    ok(&folder, "export|table|-o|their.exp|--scale|400|--force");
     ok(&folder, "import|their.exp|--into|back|--scale|200");
     assert_eq!(first(&folder, "back", ""), json!(["e2e4", 80, null, 12, true]));
-    refused(&folder, "export|table|-o|back", "not replaced");
+    refused(&folder, "export|table|-o|back|--force", "not replaced");
     refused(&folder, "show|their.exp", "tabiya experience import");
     ok(&folder, "prune|table|--min-depth|99");
-    refused(&folder, "export|table|-o|their.exp", "empty file");
+    refused(&folder, "export|table|-o|their.exp|--force", "empty file");
 }
 
 #[test]

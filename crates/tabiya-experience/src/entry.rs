@@ -84,6 +84,11 @@ impl Entry {
                 // Games that were won with a refuted move were won by luck.
                 let [value, bar] = [played.value, played.bar].map(|it| it.min(searched.score));
                 Self { value, bar, ..played }
+            } else if played.score.raw() < searched.floor() {
+                // Left where it was, the value would count the discovery against the move.
+                let gain = searched.score.raw() - played.score.raw();
+                let [value, bar] = [played.value, played.bar].map(|it| Score::cp(it.raw() + gain));
+                Self { value, bar, ..played }
             } else {
                 played
             };

@@ -33,8 +33,8 @@ pub enum ErrorKind {
     /// A later release wrote it.
     #[error("an experience file of version {0}, which needs a newer release")]
     Version(u32),
-    /// It is larger than [`Store::MAX_BYTES`].
-    #[error("larger than the limit of {} GB", Store::MAX_BYTES >> 30)]
+    /// It is larger than [`Store::MAX_BYTES`], or would grow beyond half of that.
+    #[error("larger than the {} GB to which a table may grow", Store::MAX_BYTES >> 31)]
     TooLarge,
     /// Its records do not fit in memory.
     #[error("not enough memory for its {0} records")]

@@ -13,6 +13,8 @@ use crate::{Entry, ErrorKind, Record, shashchess};
 
 const MAGIC: [u8; 8] = *b"TabiyaXP";
 const VERSION: u32 = 1;
+/// No release will go beyond this version, so a greater number is damage.
+const LAST_VERSION: u32 = 255;
 pub(crate) const HEADER_BYTES: usize = 40;
 pub(crate) const FRAME_BYTES: usize = 26;
 const CHECKSUM_BYTES: usize = 4;
@@ -80,7 +82,8 @@ impl Header {
         // A version that the checksum disowns is damage.
         let as_ours =
             [&MAGIC[..], &VERSION.to_le_bytes(), bytes.get(12..).unwrap_or_default()].concat();
-        if has_magic && version > VERSION && unseal::<()>(&as_ours).is_none() {
+        let is_newer = (VERSION + 1..=LAST_VERSION).contains(&version);
+        if has_magic && is_newer && unseal::<()>(&as_ours).is_none() {
             return Err(ErrorKind::Version(version));
         }
         if has_magic && bytes.len() < HEADER_BYTES {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use tabiya_board::{Game, Move};
 use tabiya_engine::{
-    CommandSpec, Console, GameEnd, OptionSpec, OptionValue, Purpose, Refusal, Request,
+    CommandSpec, Console, EndCause, GameEnd, OptionSpec, OptionValue, Purpose, Refusal, Request,
 };
 use tabiya_eval::Bound;
 use tabiya_experience::{
@@ -244,7 +244,11 @@ impl Learning {
     }
 
     pub(crate) fn game_ended(&mut self, end: &GameEnd, console: &mut Console) {
-        self.act(console, |learner| learner.end_game(end.result));
+        self.act(console, |learner| match end.cause {
+            // That is noticed only when the first search of the next game is asked for.
+            EndCause::OtherGame => learner.end_game_in_haste(end.result),
+            _ => learner.end_game(end.result),
+        });
     }
 }
 

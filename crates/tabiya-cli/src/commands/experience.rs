@@ -68,6 +68,9 @@ enum Action {
         /// The units of a pawn in that program's scores
         #[arg(long, value_name = "UNITS", default_value_t = shashchess::DEFAULT_PAWN)]
         scale: NonZeroU16,
+        /// Replace a ShashChess file that is already there, with all that it has learned
+        #[arg(long)]
+        force: bool,
     },
     /// Play openings against oneself repeatedly, and learn from each game
     Train(experience_train::Args),
@@ -103,7 +106,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Action::Merge { tables, into } => merge(tables, into)?,
         Action::Prune { table, min_depth, max_mb } => prune(table, *min_depth, *max_mb)?,
         Action::Import(args) => return args.run(),
-        Action::Export { table, out, scale } => export(&read(table)?, out, *scale)?,
+        Action::Export { table, out, scale, force } => export(&read(table)?, out, *scale, *force)?,
         Action::Train(args) => args.run()?,
     }
     Ok(ExitCode::SUCCESS)
@@ -210,12 +213,16 @@ fn prune(table: &Path, min_depth: u8, max_mb: Option<u32>) -> anyhow::Result<()>
     )?)
 }
 
-fn export(store: &Store, output: &Path, scale: NonZeroU16) -> anyhow::Result<()> {
+fn export(store: &Store, output: &Path, scale: NonZeroU16, force: bool) -> anyhow::Result<()> {
     let name = output.display();
     if output.metadata().is_ok_and(|metadata| metadata.len() > 0 || !metadata.is_file()) {
-        let is_export =
+        let is_theirs =
             Store::open_read_only(output).is_err_and(|e| matches!(e.kind, ErrorKind::ShashChess));
-        ensure!(is_export, "{name}: not replaced, since it is not a ShashChess experience file");
+        ensure!(is_theirs, "{name}: not replaced, since it is not a ShashChess experience file");
+        ensure!(
+            force,
+            "{name}: not replaced without --force; import it first to keep what it holds"
+        );
     }
     let written = replace_file(output, |file| {
         match shashchess::write(store.table().records(), scale, file)? {

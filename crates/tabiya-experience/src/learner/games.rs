@@ -65,6 +65,22 @@ impl Learner {
     /// Backs up the game, and does the work that had to wait for its end. Without a `result`, the
     /// last score tells whether it was decisive.
     pub fn end_game(&mut self, result: Option<GameResult>) {
+        self.end_game_in_haste(result);
+        if let Err(error) = self.store.refresh() {
+            self.fail(error);
+        }
+        if self.writes() {
+            if self.store.has_unsaved() {
+                self.edit(|_| ());
+            }
+            self.finish_abandoned_games();
+            self.tidy(true);
+        }
+    }
+
+    /// Like [`end_game`](Self::end_game), for when the next game's clock is already running. It
+    /// leaves for later the reloading and compacting, which take seconds for a large file.
+    pub fn end_game_in_haste(&mut self, result: Option<GameResult>) {
         let Progress { steps, is_followed, journal } = mem::take(&mut self.progress);
         // A result that came after another move says nothing about the last one that was found.
         let result = result.filter(|_| is_followed);
@@ -77,16 +93,6 @@ impl Learner {
             }
         } else {
             Journal::remove(journal);
-        }
-        if let Err(error) = self.store.refresh() {
-            self.fail(error);
-        }
-        if self.writes() {
-            if self.store.has_unsaved() {
-                self.edit(|_| ());
-            }
-            self.finish_abandoned_games();
-            self.tidy(true);
         }
     }
 

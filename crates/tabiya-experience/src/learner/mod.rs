@@ -15,6 +15,7 @@ use tabiya_board::{Game, Move, Position};
 use tabiya_eval::Score;
 
 use crate::choice::{View, depends_on_history};
+use crate::entry::Effort;
 use crate::store::Edit;
 use crate::{Backup, Entry, Error, ExperienceGuide, Record, Store};
 
@@ -198,10 +199,10 @@ impl Learner {
                     continue;
                 };
                 // A search of some moves makes none the best, but can confirm the one that was.
-                let confirms = |old: Entry| old.is_best && finding.score.raw() >= old.floor();
+                let confirms = |best: Entry| best.mv == mv && finding.score.raw() >= best.floor();
                 let is_best = rank == 0
                     && (!plan.is_restricted
-                        || edit.table().entry(position, mv).is_some_and(confirms));
+                        || edit.table().best(position, View::Searches).is_some_and(confirms));
                 let entry = Entry {
                     is_best,
                     effort: elapsed.into(),
@@ -256,7 +257,9 @@ fn store_search(
 ) -> Option<Entry> {
     let entry = edit.table().entry(position, new.mv).map_or(new, |old| {
         let is_refuted = edit.table().refutes(position, &old);
-        let merged = Entry { depth: if is_refuted { 0 } else { old.depth }, ..old }.merged(new);
+        let standing =
+            if is_refuted { Entry { depth: 0, effort: Effort::default(), ..old } } else { old };
+        let merged = standing.merged(new);
         if was_steered && new.is_best && old.is_in_doubt() {
             Entry { bar: merged.value, effort: new.effort, ..merged }
         } else {

@@ -54,6 +54,8 @@ pub struct Store {
 pub(crate) struct Edit<'a> {
     table: &'a mut Table,
     changes: &'a mut Vec<Record>,
+    /// Whether the file may lack records that the table has.
+    is_outdated: bool,
 }
 
 impl Edit<'_> {
@@ -64,7 +66,7 @@ impl Edit<'_> {
     /// Returns whether that changed anything.
     pub(crate) fn put(&mut self, record: Record) -> bool {
         let is_new = self.table.get(record.key, record.entry.mv) != Some(record.entry);
-        if is_new {
+        if is_new || self.is_outdated {
             self.table.put(record);
             self.changes.push(record);
         }
@@ -251,7 +253,8 @@ impl Store {
 
         let mut changes = Vec::new();
         let value = {
-            let mut edit = Edit { table: &mut self.shared.table_mut(), changes: &mut changes };
+            let table = &mut self.shared.table_mut();
+            let mut edit = Edit { table, changes: &mut changes, is_outdated: self.is_outdated };
             for record in self.unsaved.drain(..) {
                 let record = edit.merged(record);
                 edit.table.put(record);

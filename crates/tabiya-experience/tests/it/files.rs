@@ -75,6 +75,17 @@ fn a_compacted_file_that_is_cut_between_records_says_so() {
 }
 
 #[test]
+fn an_impossible_version_is_damage_and_costs_no_record() {
+    let (_folder, path) = place();
+    Store::open(&path).unwrap().merge(&records(0..3)).unwrap();
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[8..16].fill(0xff);
+    fs::write(&path, bytes).unwrap();
+    assert!(Store::open(&path).unwrap().damage().is_some());
+    assert_eq!(saved(&path), records(0..3));
+}
+
+#[test]
 fn on_a_clock_the_cap_waits_for_the_end_of_the_game() {
     let (_folder, path) = place();
     Store::open(&path).unwrap().merge(&records(0..200)).unwrap();
@@ -84,6 +95,7 @@ fn on_a_clock_the_cap_waits_for_the_end_of_the_game() {
     let clock = Occasion::Clock { remaining: second, increment: second, moves_to_go: None };
     let plan = learner.plan(&start, clock, &[]);
     learner.record(&start, &plan, &[Finding::new(&[mv(&start, "e4")], Score::ZERO, 9)], second);
+    learner.end_game_in_haste(None);
     assert_eq!(saved(&path).len(), 201);
     learner.end_game(None);
     assert!(fs::metadata(&path).unwrap().len() <= 3000);

@@ -68,6 +68,18 @@ fn a_reader_follows_writes_pruning_and_removal() {
 }
 
 #[test]
+fn a_record_that_another_store_dropped_can_be_added_again() {
+    let (_folder, path) = place();
+    let mut store = Store::open(&path).unwrap();
+    store.merge(&records(0..1)).unwrap();
+    let mut retention = Retention::default();
+    retention.min_depth = 11;
+    Store::open(&path).unwrap().compact(retention).unwrap();
+    store.merge(&records(0..1)).unwrap();
+    assert_eq!(saved(&path), records(0..1));
+}
+
+#[test]
 fn a_stuck_process_does_not_stop_play() {
     let (_folder, path) = place();
     let mut learner = learner(&path);

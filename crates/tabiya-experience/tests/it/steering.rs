@@ -125,6 +125,17 @@ fn a_score_that_later_analysis_refutes_gives_way_to_a_shallower_one() {
 }
 
 #[test]
+fn a_refuted_score_takes_its_thinking_time_with_it() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    play(&mut learner, "e4:40 e5 Nf3:-200");
+    let (plan, line) = (learner.plan(&start, Occasion::Fixed, &[]), [mv(&start, "e4")]);
+    let glance = Finding::new(&line, Score::cp(-190), 2);
+    learner.record(&start, &plan, &[glance], Duration::from_millis(1));
+    assert_eq!(action(&mut learner, &start, clock(60)), Action::Search);
+}
+
+#[test]
 fn nothing_is_stored_or_trusted_where_the_history_matters() {
     let (_folder, path) = place();
     let mut learner = learner(&path);
@@ -173,6 +184,30 @@ fn a_deeper_search_that_refutes_a_move_ends_the_favour_that_games_won_it() {
     assert_eq!(saved(&path)[0].entry.value, Score::cp(-500));
     learner.settings.book = Some(Book::default());
     assert_eq!(action(&mut learner, &start, Occasion::Fixed), Action::Search);
+}
+
+#[test]
+fn a_deeper_search_that_finds_much_more_keeps_the_favour_that_games_won() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    play(&mut learner, "e4:40 e5 Nf3:900");
+    learner.end_game(None);
+    let favour = saved(&path)[0].entry.value.raw() - 40;
+    assert!(favour > 0);
+    search(&mut learner, &start, "e4", Score::cp(800), 20);
+    assert_eq!(saved(&path)[0].entry.value, Score::cp(800 + favour));
+}
+
+#[test]
+fn a_search_of_a_former_best_move_alone_does_not_restore_it() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    search(&mut learner, &start, "e4", Score::cp(30), 4);
+    search(&mut learner, &start, "d4", Score::cp(200), 20);
+    let only = [mv(&start, "e4")];
+    let plan = learner.plan(&start, Occasion::Analysis, &only);
+    learner.record(&start, &plan, &[Finding::new(&only, Score::cp(25), 25)], Duration::ZERO);
+    assert_eq!(action(&mut learner, &start, clock(60)), Action::Play(mv(&start, "d4")));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fmt;
+use std::hint::black_box;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
@@ -118,6 +119,19 @@ impl Table {
             self.rebuild_filter(2 * self.records.len());
         } else {
             self.filter.add(key);
+        }
+    }
+
+    /// Puts each of `records` in turn.
+    pub(crate) fn put_all(&mut self, records: &[Record]) {
+        for batch in records.chunks(64) {
+            // A large table misses the cache for every record. In this short loop the misses overlap.
+            for &Record { key, .. } in batch {
+                black_box((self.index.find(hash(key), |_| true), self.filter.may_hold(key)));
+            }
+            for &record in batch {
+                self.put(record);
+            }
         }
     }
 

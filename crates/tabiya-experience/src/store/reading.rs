@@ -106,7 +106,7 @@ impl Store {
             let mut table = self.shared.table_mut();
             cursor.offset += format::scan(
                 (&cursor.file).take(unread),
-                |records| records.iter().for_each(|&record| table.put(record)),
+                |records| table.put_all(records),
                 |offset| Damage::add(&mut self.damage, start + offset, 1),
             )?;
         }

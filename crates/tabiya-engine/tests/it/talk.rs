@@ -117,12 +117,17 @@ impl Talk {
 
     /// The lines up to and including the next that starts with `start`.
     pub(crate) fn until(&mut self, start: &str) -> Vec<String> {
+        self.until_one(start, |line| line.starts_with(start))
+    }
+
+    /// The lines up to and including the next that `fits`, which a failure calls `name`.
+    pub(crate) fn until_one(&mut self, name: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        while !lines.last().is_some_and(|line| line.starts_with(start)) {
+        while !lines.last().is_some_and(|line| fits(line)) {
             lines.push(
                 self.output
                     .recv_timeout(PATIENCE)
-                    .unwrap_or_else(|error| panic!("no {start}, {error}: {lines:?}")),
+                    .unwrap_or_else(|error| panic!("no {name}, {error}: {lines:?}")),
             );
         }
         lines

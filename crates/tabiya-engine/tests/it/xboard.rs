@@ -15,6 +15,12 @@ fn settle(talk: &mut Talk, commands: &str) -> Vec<String> {
     talk.send(commands).send("ping 1").until("pong 1")
 }
 
+/// The next line of thinking that has this score. Its depth is left open, as it depends on what
+/// the search before had learned when it was cut short.
+fn thinking_with_score(talk: &mut Talk, score: &str) -> String {
+    talk.until_one(score, |line| line.split(' ').nth(1) == Some(score)).pop().unwrap()
+}
+
 #[test]
 fn features_are_announced_and_end_with_done() {
     let lines = run(
@@ -131,10 +137,8 @@ fn analysis_follows_the_board_and_never_moves() {
     assert!(talk.after("2 ").contains("\tKh1"));
     assert_eq!(talk.send("hint").after("Hint:"), "g1h1");
     assert!(talk.send(".").after("stat01:").ends_with(" 0 1"));
-    talk.send("a2a7");
-    while !talk.after("4 ").starts_with("-100001 ") {}
-    talk.send("undo");
-    while !talk.after("9 ").starts_with("100002 ") {}
+    assert!(thinking_with_score(talk.send("a2a7"), "-100001").ends_with("\tKg8 Rb8#"));
+    assert!(thinking_with_score(talk.send("undo"), "100002").ends_with('#'));
     assert!(starting(&settle(&mut talk, "exit"), "move").is_empty());
     assert!(talk.hang_up().is_empty());
 }

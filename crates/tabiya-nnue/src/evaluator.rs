@@ -74,6 +74,13 @@ impl Nnue {
     }
 }
 
+impl Default for Nnue {
+    /// An evaluator with the [embedded](Network::embedded) network.
+    fn default() -> Self {
+        Self::new(Arc::new(Network::embedded()))
+    }
+}
+
 impl Evaluator for Nnue {
     fn evaluate(&mut self, position: &Position) -> Score {
         with_kernel!(self.isa, |kernel| self.evaluate_with(kernel, position))

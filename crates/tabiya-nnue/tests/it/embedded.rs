@@ -1,15 +1,13 @@
 //! The network that ships.
 
-use std::sync::Arc;
-
 use tabiya_eval::Evaluator;
-use tabiya_nnue::{Network, Nnue};
+use tabiya_nnue::Nnue;
 
 use crate::support::position;
 
 #[test]
 fn the_embedded_network_knows_what_the_pieces_are_worth() {
-    let mut nnue = Nnue::new(Arc::new(Network::embedded()));
+    let mut nnue = Nnue::default();
     let scores =
         ["rnbqkbnr/pppppppp", "rnbqkbnr/ppppp1pp", "r1bqkbnr/pppppppp", "rnb1kbnr/pppppppp"]
             .map(|black| position(&format!("{black}/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1")))

@@ -89,12 +89,20 @@ pub struct Recollection {
     pub score: Score,
     /// The depth of that search, in plies.
     pub depth: u32,
+    /// Whether the position is worth exactly `score`. If not, a better move may exist, and the
+    /// score is a lower bound.
+    pub is_exact: bool,
 }
 
 impl Recollection {
     /// The exact result of a search of `depth` plies.
     pub const fn new(mv: Move, score: Score, depth: u32) -> Self {
-        Self { mv, score, depth }
+        Self { mv, score, depth, is_exact: true }
+    }
+
+    /// The score of a move that may not be the best one.
+    pub const fn lower_bound(mv: Move, score: Score, depth: u32) -> Self {
+        Self { mv, score, depth, is_exact: false }
     }
 }
 

@@ -172,7 +172,9 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
         if let Some(known) = self.guide.recall(position) {
             stored.mv = stored.mv.or(Some(known.mv));
             let needs_line = PV && known.score.is_decisive();
+            let score = value::relative_to_root(known.score.raw(), query.ply);
             if i64::from(known.depth) >= i64::from(query.depth)
+                && (known.is_exact || score >= query.beta)
                 && position.halfmove_clock() < LATE_HALFMOVE
                 && !needs_line
                 && is_legal(self.cpu, position, known.mv)
@@ -180,7 +182,7 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
                 if PV {
                     self.stack.lines[query.ply].push(known.mv);
                 }
-                return Break(value::relative_to_root(known.score.raw(), query.ply));
+                return Break(score);
             }
         }
         Continue(())

@@ -72,7 +72,8 @@ impl<'a, E: Evaluator, G: Guide, C: Cpu> Scout<'a, E, G, C> {
         self.0.is_draw(position, ply)
             || (clock == 0 && guide.probe(position).is_some())
             || guide.recall(position).is_some_and(|known| {
-                i64::from(known.depth) >= i64::from(depth)
+                known.is_exact
+                    && i64::from(known.depth) >= i64::from(depth)
                     && clock < LATE_HALFMOVE
                     && position.is_legal(known.mv)
             })

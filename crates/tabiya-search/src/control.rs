@@ -1,8 +1,32 @@
+//! The clock and the flags through which a caller controls a search.
+
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// A source of time, passed in so that tests and WebAssembly can supply their own.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use tabiya_board::Game;
+/// use tabiya_hce::Hce;
+/// use tabiya_search::{Clock, Control, Limits, Search, Searcher, Signals};
+///
+/// struct Late;
+///
+/// impl Clock for Late {
+///     fn elapsed(&self) -> Duration {
+///         Duration::from_secs(60)
+///     }
+/// }
+///
+/// let control = Control { clock: &Late, signals: &Signals::new() };
+/// let limits = Limits::move_time(Duration::from_secs(1));
+/// let mut searcher = Searcher::new(Hce::default());
+/// let outcome = searcher.search_with(&Game::default(), &limits, control, &mut |_| {});
+/// assert_eq!(outcome.depth, 1, "one ply is always finished");
+/// ```
 pub trait Clock: Sync {
     /// The time since the move was asked for.
     fn elapsed(&self) -> Duration;

@@ -2,22 +2,26 @@
 
 mod alpha_beta;
 mod control;
-mod dispatch;
 mod limits;
-mod memory;
 mod monte_carlo;
+mod observer;
 mod parameters;
+mod pool;
 mod report;
+mod search;
 mod searcher;
-mod table;
 mod time;
+mod transposition;
 mod value;
 
 pub use control::{Clock, Control, Signals, Stopwatch};
 pub use limits::{Limits, TimeLeft};
 pub use monte_carlo::{MonteCarlo, TreeMode};
+pub use observer::{CurrentMove, Observer};
 #[cfg(feature = "tune")]
 pub use parameters::{ParameterError, Parameters, Tunable};
+pub use pool::{MAX_THREADS, STACK_SIZE};
 pub use report::{Candidate, Line, Outcome, Report};
-pub use searcher::{MAX_THREADS, STACK_SIZE, Search, Searcher};
-pub use table::TableError;
+pub use search::Search;
+pub use searcher::Searcher;
+pub use transposition::TableError;

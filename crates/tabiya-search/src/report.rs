@@ -1,10 +1,13 @@
+//! What a search has found.
+
 use std::time::Duration;
 
 use smallvec::SmallVec;
 use tabiya_board::Move;
 use tabiya_eval::{Bound, Score};
 
-/// A score, and the play that leads to it.
+/// A principal variation (PV): a score, and the play that leads to it.
+#[doc(alias = "pv")]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
@@ -46,20 +49,37 @@ pub struct Candidate {
 }
 
 /// The state of a search.
+///
+/// ```
+/// use tabiya_board::Game;
+/// use tabiya_hce::Hce;
+/// use tabiya_search::{Limits, Searcher};
+///
+/// let (game, mut limits) = (Game::default(), Limits::depth(4));
+/// limits.lines = 3;
+/// let report = Searcher::new(Hce::default()).search(&game, &limits);
+/// for line in &report.lines {
+///     println!("{} {}", game.position().san(line.moves[0]), line.score);
+/// }
+/// assert_eq!(report.best_move(), Some(report.lines[0].moves[0]));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
     /// The depth of the best line, in plies.
     pub depth: u32,
-    /// The deepest ply that a principal line reached.
+    /// The deepest ply that a principal variation reached.
+    #[doc(alias = "seldepth")]
     pub selective_depth: u32,
     /// Moves made, by all threads.
     pub nodes: u64,
     /// The clock's reading.
     pub elapsed: Duration,
     /// How much of the transposition table this search has filled, per mille.
+    #[doc(alias = "hashfull")]
     pub table_fill: u32,
-    /// Positions that endgame tables answered.
+    /// Positions that tablebases answered.
+    #[doc(alias = "tbhits")]
     pub table_hits: u64,
     /// The best lines, best first. With no legal move there is one, without moves.
     pub lines: SmallVec<[Line; 1]>,

@@ -1,26 +1,26 @@
-//! Learns, during play, how far the static evaluation is off in positions that look alike.
+//! Correction history: learns, during play, how far the static evaluation is off in positions that look alike.
 
 use tabiya_board::{Color, Position, Role};
 
-use super::boxed_rows;
-use super::history::{Placement, nudge};
+use super::boxed::boxed_rows;
+use super::history::{PieceTo, apply_bonus};
 
 const INDEX_BITS: u32 = 14;
 const LIMIT: i32 = 1024;
-const LIKENESSES: usize = 4;
+const KINDS: usize = 4;
 
 /// Where a position's records are: one for each way of looking alike.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Likeness {
-    slots: [u16; LIKENESSES],
+pub(super) struct CorrectionKeys {
+    slots: [u16; KINDS],
     side: Color,
 }
 
-impl Likeness {
-    /// The same pawns, the same white pieces, the same black pieces, or the same last two moves.
+impl CorrectionKeys {
+    /// The keys of pawn, white non-pawn, black non-pawn and continuation correction history.
     /// Hashing bitboards here is cheaper than keeping three more keys through every move.
     #[inline(always)]
-    pub(super) fn of(position: &Position, previous: [Placement; 2]) -> Self {
+    pub(super) fn of(position: &Position, previous: [PieceTo; 2]) -> Self {
         let white = position.by_color(Color::White).0;
         let pawns = position.by_role(Role::Pawn).0;
         let minors = position.by_role(Role::Knight).0 | position.by_role(Role::Bishop).0;
@@ -44,9 +44,9 @@ fn slot(a: u64, b: u64) -> u16 {
     (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - INDEX_BITS)) as u16
 }
 
-pub(super) struct Correction(Box<[[[i16; 2]; LIKENESSES]; 1 << INDEX_BITS]>);
+pub(super) struct CorrectionHistory(Box<[[[i16; 2]; KINDS]; 1 << INDEX_BITS]>);
 
-impl Correction {
+impl CorrectionHistory {
     pub(super) fn new() -> Self {
         Self(boxed_rows([[0; 2]; _]))
     }
@@ -57,20 +57,20 @@ impl Correction {
 
     /// Centipawns to add to the static score; `weight` is those of one saturated record.
     #[inline(always)]
-    pub(super) fn centipawns(&self, likeness: Likeness, weight: i32) -> i32 {
+    pub(super) fn centipawns(&self, keys: CorrectionKeys, weight: i32) -> i32 {
         let mut sum = 0;
-        for (kind, slot) in likeness.slots.into_iter().enumerate() {
-            sum += i32::from(self.0[usize::from(slot)][kind][likeness.side.index()]);
+        for (kind, slot) in keys.slots.into_iter().enumerate() {
+            sum += i32::from(self.0[usize::from(slot)][kind][keys.side.index()]);
         }
         sum * weight / LIMIT
     }
 
     /// Notes that a search of `depth` found the corrected score `error` centipawns too low.
     #[inline(always)]
-    pub(super) fn learn(&mut self, likeness: Likeness, depth: i32, error: i32) {
+    pub(super) fn update(&mut self, keys: CorrectionKeys, depth: i32, error: i32) {
         let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
-        for (kind, slot) in likeness.slots.into_iter().enumerate() {
-            nudge(&mut self.0[usize::from(slot)][kind][likeness.side.index()], bonus, LIMIT);
+        for (kind, slot) in keys.slots.into_iter().enumerate() {
+            apply_bonus(&mut self.0[usize::from(slot)][kind][keys.side.index()], bonus, LIMIT);
         }
     }
 }

@@ -1,18 +1,18 @@
-//! Statistics on which moves cause cutoffs.
+//! The history heuristic: statistics on which moves cause beta cutoffs.
 
 use tabiya_board::{Bitboard, Move, Position};
 
-use super::boxed_rows;
+use super::boxed::boxed_rows;
 
 const LIMIT: i32 = 16_384;
 
 /// A piece and its destination: what stays the same about a move from position to position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Placement(u16);
+pub(super) struct PieceTo(u16);
 
-impl Placement {
+impl PieceTo {
     pub(super) const COUNT: usize = 12 * 64 + 1;
-    /// A pass, or a move before the game began.
+    /// A null move, or a move before the game began.
     pub(super) const NONE: Self = Self(12 * 64);
 
     #[inline(always)]
@@ -28,29 +28,29 @@ impl Placement {
 
 /// What a quiet move's record depends on, besides the move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Context {
+pub(crate) struct Context {
     /// The squares that the opponent attacks.
     pub(super) threats: Bitboard,
     /// The moves one, two and four plies ago.
-    pub(super) previous: [Placement; 3],
+    pub(super) previous: [PieceTo; 3],
 }
 
 impl Context {
     /// Where a quiet move's own record is.
     #[inline(always)]
-    pub(super) fn slot(&self, position: &Position, mv: Move) -> QuietSlot {
+    pub(super) fn quiet_index(&self, position: &Position, mv: Move) -> QuietIndex {
         let (from, to) = (mv.from(), mv.to());
         let squares = (position.side_to_move().index() * 64 + from.index()) * 64 + to.index();
         let attacked = |square| usize::from(self.threats.contains(square));
-        QuietSlot((4 * squares + 2 * attacked(from) + attacked(to)) as u16)
+        QuietIndex((4 * squares + 2 * attacked(from) + attacked(to)) as u16)
     }
 }
 
 /// A side, an origin and a destination, and which of the two squares are attacked.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct QuietSlot(u16);
+pub(super) struct QuietIndex(u16);
 
-impl QuietSlot {
+impl QuietIndex {
     const COUNT: usize = 2 * 64 * 64 * 4;
 
     #[inline(always)]
@@ -59,19 +59,20 @@ impl QuietSlot {
     }
 }
 
-/// Moves `record` by `bonus`, the less the nearer it is to `limit` on that side.
+/// History gravity: moves `record` by `bonus`, the less the nearer it is to `limit` on that side.
 #[inline(always)]
-pub(super) fn nudge(record: &mut i16, bonus: i32, limit: i32) {
+pub(super) fn apply_bonus(record: &mut i16, bonus: i32, limit: i32) {
     let old = i32::from(*record);
     *record = (old + bonus - old * bonus.abs() / limit) as i16;
 }
 
 pub(super) struct History {
-    quiet: Box<[i16; QuietSlot::COUNT]>,
-    /// By an earlier move, then this one.
-    continuation: Box<[[i16; Placement::COUNT]; Placement::COUNT]>,
-    /// By move, then victim.
-    noisy: Box<[[i16; 8]; Placement::COUNT]>,
+    /// Butterfly history, split by threats.
+    quiet: Box<[i16; QuietIndex::COUNT]>,
+    /// Continuation history: by an earlier move, then this one.
+    continuation: Box<[[i16; PieceTo::COUNT]; PieceTo::COUNT]>,
+    /// Capture history: by move, then victim.
+    noisy: Box<[[i16; 8]; PieceTo::COUNT]>,
 }
 
 impl History {
@@ -88,10 +89,10 @@ impl History {
     /// The sum of a quiet move's records.
     #[inline(always)]
     pub(super) fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let placement = Placement::of(position, mv).index();
+        let piece_to = PieceTo::of(position, mv).index();
         let after =
-            |ago: usize| i32::from(self.continuation[context.previous[ago].index()][placement]);
-        i32::from(self.quiet[context.slot(position, mv).index()])
+            |ago: usize| i32::from(self.continuation[context.previous[ago].index()][piece_to]);
+        i32::from(self.quiet[context.quiet_index(position, mv).index()])
             + after(0)
             + after(1)
             + after(2) / 2
@@ -104,44 +105,48 @@ impl History {
     }
 
     #[inline]
-    pub(super) fn reward_quiet(
+    pub(super) fn update_quiet(
         &mut self,
         position: &Position,
         context: &Context,
         mv: Move,
         bonus: i32,
     ) {
-        self.reward_slot(context.slot(position, mv), bonus);
-        self.reward_continuation(context.previous, Placement::of(position, mv), bonus);
+        self.update_butterfly(context.quiet_index(position, mv), bonus);
+        self.update_continuation(context.previous, PieceTo::of(position, mv), bonus);
     }
 
     #[inline(always)]
-    pub(super) fn reward_slot(&mut self, slot: QuietSlot, bonus: i32) {
-        nudge(&mut self.quiet[slot.index()], bonus, LIMIT);
+    pub(super) fn update_butterfly(&mut self, slot: QuietIndex, bonus: i32) {
+        apply_bonus(&mut self.quiet[slot.index()], bonus, LIMIT);
     }
 
     #[inline]
-    pub(super) fn reward_continuation(
+    pub(super) fn update_continuation(
         &mut self,
-        previous: [Placement; 3],
-        placement: Placement,
+        previous: [PieceTo; 3],
+        piece_to: PieceTo,
         bonus: i32,
     ) {
         for (earlier, bonus) in previous.into_iter().zip([bonus, bonus, bonus / 2]) {
-            if earlier != Placement::NONE {
-                nudge(&mut self.continuation[earlier.index()][placement.index()], bonus, LIMIT);
+            if earlier != PieceTo::NONE {
+                apply_bonus(
+                    &mut self.continuation[earlier.index()][piece_to.index()],
+                    bonus,
+                    LIMIT,
+                );
             }
         }
     }
 
     #[inline]
-    pub(super) fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+    pub(super) fn update_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
         let (row, column) = noisy_index(position, mv);
-        nudge(&mut self.noisy[row][column], bonus, LIMIT);
+        apply_bonus(&mut self.noisy[row][column], bonus, LIMIT);
     }
 }
 
 #[inline(always)]
 fn noisy_index(position: &Position, mv: Move) -> (usize, usize) {
-    (Placement::of(position, mv).index(), position.captured(mv).map_or(0, |role| role.index() + 1))
+    (PieceTo::of(position, mv).index(), position.captured(mv).map_or(0, |role| role.index() + 1))
 }

@@ -1,4 +1,4 @@
-//! Hands out a node's moves, likeliest cutoff first, generating no more than are asked for.
+//! Move ordering: a staged move picker, which generates no more moves than are asked for.
 
 use arrayvec::ArrayVec;
 use tabiya_board::cpu::Cpu;
@@ -13,7 +13,7 @@ const ESCAPE_BONUS: i32 = 8000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
-    Hint,
+    TtMove,
     GenerateNoisy,
     GoodNoisy,
     Killer,
@@ -23,50 +23,50 @@ enum Stage {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Candidate {
+struct ScoredMove {
     mv: Move,
     priority: i16,
 }
 
-pub(super) struct Picker {
+pub(crate) struct MovePicker {
     stage: Stage,
     /// Legal, and tried before anything is generated.
-    hint: Option<Move>,
+    tt_move: Option<Move>,
     /// A quiet move that refuted a sibling position; perhaps not legal here.
     killer: Option<Move>,
     /// Set if only noisy moves that win this much are wanted.
-    least_gain: Option<i32>,
+    see_threshold: Option<i32>,
     skip_quiets: bool,
-    /// The first `postponed` are losing captures, in the order that they were put off.
-    candidates: ArrayVec<Candidate, MAX_MOVES>,
-    postponed: usize,
-    postponed_given: usize,
+    /// The first `bad_noisy` are losing captures, in the order that they were put off.
+    moves: ArrayVec<ScoredMove, MAX_MOVES>,
+    bad_noisy: usize,
+    bad_noisy_given: usize,
 }
 
-impl Picker {
+impl MovePicker {
     /// Every legal move, once.
     #[inline(always)]
-    pub(super) fn all(hint: Option<Move>, killer: Option<Move>) -> Self {
-        Self::new(hint, killer, None)
+    pub(crate) fn all(tt_move: Option<Move>, killer: Option<Move>) -> Self {
+        Self::new(tt_move, killer, None)
     }
 
-    /// The hint, then the noisy moves whose exchange wins at least `least_gain`.
+    /// The TT move, then the noisy moves whose static exchange evaluation (SEE) is at least `see_threshold`.
     #[inline(always)]
-    pub(super) fn noisy(hint: Option<Move>, least_gain: i32) -> Self {
-        Self::new(hint, None, Some(least_gain))
+    pub(super) fn noisy(tt_move: Option<Move>, see_threshold: i32) -> Self {
+        Self::new(tt_move, None, Some(see_threshold))
     }
 
     #[inline(always)]
-    fn new(hint: Option<Move>, killer: Option<Move>, least_gain: Option<i32>) -> Self {
+    fn new(tt_move: Option<Move>, killer: Option<Move>, see_threshold: Option<i32>) -> Self {
         Self {
-            stage: Stage::Hint,
-            hint,
+            stage: Stage::TtMove,
+            tt_move,
             killer,
-            least_gain,
-            skip_quiets: least_gain.is_some(),
-            candidates: ArrayVec::new(),
-            postponed: 0,
-            postponed_given: 0,
+            see_threshold,
+            skip_quiets: see_threshold.is_some(),
+            moves: ArrayVec::new(),
+            bad_noisy: 0,
+            bad_noisy_given: 0,
         }
     }
 
@@ -81,7 +81,6 @@ impl Picker {
         self.stage == Stage::GoodNoisy
     }
 
-    #[inline(always)]
     pub(super) fn next(
         &mut self,
         cpu: impl Cpu,
@@ -103,10 +102,10 @@ impl Picker {
         history: &History,
         context: &Context,
     ) -> Option<Move> {
-        if self.stage == Stage::Hint {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
-            if self.hint.is_some() {
-                return self.hint;
+            if self.tt_move.is_some() {
+                return self.tt_move;
             }
         }
         if self.stage == Stage::GenerateNoisy {
@@ -125,7 +124,7 @@ impl Picker {
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
             self.killer = self.killer.filter(|&killer| {
-                Some(killer) != self.hint
+                Some(killer) != self.tt_move
                     && is_legal(cpu, position, killer)
                     && !position.is_noisy(killer)
             });
@@ -138,26 +137,27 @@ impl Picker {
             self.generate_quiet(position, history, context);
         }
         if self.stage == Stage::Quiet {
-            while let Some(Candidate { mv, .. }) = self.take_best() {
-                if Some(mv) != self.hint && Some(mv) != self.killer {
+            while let Some(ScoredMove { mv, .. }) = self.take_best() {
+                if Some(mv) != self.tt_move && Some(mv) != self.killer {
                     return Some(mv);
                 }
             }
             self.stage = Stage::BadNoisy;
         }
-        let next = self.candidates[..self.postponed].get(self.postponed_given)?;
-        self.postponed_given += 1;
+        let next = self.moves[..self.bad_noisy].get(self.bad_noisy_given)?;
+        self.bad_noisy_given += 1;
         Some(next.mv)
     }
 
     #[inline(always)]
     fn generate_noisy(&mut self, position: &Position, history: &History) {
+        // Most valuable victim (MVV) first, with capture history in place of the least valuable attacker.
         const VICTIM: [i32; 6] = [1000, 3000, 3100, 5000, 9000, 0];
         position.for_each_noisy_move(
             #[inline(always)]
-            |mv| self.candidates.push(Candidate { mv, priority: 0 }),
+            |mv| self.moves.push(ScoredMove { mv, priority: 0 }),
         );
-        for Candidate { mv, priority } in &mut self.candidates {
+        for ScoredMove { mv, priority } in &mut self.moves {
             let victim = position.captured(*mv).map_or(0, |role| VICTIM[role.index()]);
             let promotion = if mv.promotion() == Some(Role::Queen) { 8000 } else { 0 };
             *priority = (victim + promotion + history.noisy(position, *mv) / 8) as i16;
@@ -168,11 +168,11 @@ impl Picker {
     fn generate_quiet(&mut self, position: &Position, history: &History, context: &Context) {
         position.for_each_quiet_move(
             #[inline(always)]
-            |mv| self.candidates.push(Candidate { mv, priority: 0 }),
+            |mv| self.moves.push(ScoredMove { mv, priority: 0 }),
         );
         let checking = checking_squares(position);
         let unsafe_squares = attacked_by_lesser(position);
-        for Candidate { mv, priority } in &mut self.candidates[self.postponed..] {
+        for ScoredMove { mv, priority } in &mut self.moves[self.bad_noisy..] {
             let role = position.mover(*mv).role().index();
             let is_unsafe = |square| i32::from(unsafe_squares[role].contains(square));
             let bonus = i32::from(checking[role].contains(mv.to())) * CHECK_BONUS
@@ -188,21 +188,22 @@ impl Picker {
         position: &Position,
         history: &History,
     ) -> Option<Move> {
-        while let Some(candidate) = self.take_best() {
-            let mv = candidate.mv;
-            if Some(mv) == self.hint {
+        while let Some(scored) = self.take_best() {
+            let mv = scored.mv;
+            if Some(mv) == self.tt_move {
                 continue;
             }
             // A capture that has often worked may give up a little.
-            let least_gain = self.least_gain.unwrap_or_else(|| -history.noisy(position, mv) / 64);
-            if exchange_at_least(cpu, position, mv, least_gain) {
+            let see_threshold =
+                self.see_threshold.unwrap_or_else(|| -history.noisy(position, mv) / 64);
+            if see_ge(cpu, position, mv, see_threshold) {
                 return Some(mv);
             }
-            if self.least_gain.is_none() {
-                self.candidates.push(candidate);
-                let last = self.candidates.len() - 1;
-                self.candidates.swap(self.postponed, last);
-                self.postponed += 1;
+            if self.see_threshold.is_none() {
+                self.moves.push(scored);
+                let last = self.moves.len() - 1;
+                self.moves.swap(self.bad_noisy, last);
+                self.bad_noisy += 1;
             }
         }
         None
@@ -210,17 +211,17 @@ impl Picker {
 
     /// Most nodes use few of their moves, so selecting beats sorting.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Candidate> {
-        let waiting = &self.candidates[self.postponed..];
+    fn take_best(&mut self) -> Option<ScoredMove> {
+        let waiting = &self.moves[self.bad_noisy..];
         if waiting.is_empty() {
             return None;
         }
         // Carrying the index in the low bits finds the maximum without a branch.
         let mut best = i32::MIN;
-        for (index, candidate) in waiting.iter().enumerate() {
-            best = best.max(i32::from(candidate.priority) << 16 | index as i32);
+        for (index, scored) in waiting.iter().enumerate() {
+            best = best.max(i32::from(scored.priority) << 16 | index as i32);
         }
-        self.candidates.swap_pop(self.postponed + (best & 0xFFFF) as usize)
+        self.moves.swap_pop(self.bad_noisy + (best & 0xFFFF) as usize)
     }
 }
 
@@ -258,17 +259,14 @@ fn attacked_by_lesser(position: &Position) -> [Bitboard; 6] {
     [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
 }
 
-// The board's routines are large. Wrapped once here, each instruction set gets one copy of them.
-
-#[inline(always)]
-pub(super) fn exchange_at_least(cpu: impl Cpu, position: &Position, mv: Move, gain: i32) -> bool {
+/// Whether the static exchange evaluation (SEE) of `mv` is at least `gain`.
+pub(super) fn see_ge(cpu: impl Cpu, position: &Position, mv: Move, gain: i32) -> bool {
     cpu.run(
         #[inline(always)]
         move || position.exchange_at_least(mv, gain),
     )
 }
 
-#[inline(always)]
 pub(super) fn is_legal(cpu: impl Cpu, position: &Position, mv: Move) -> bool {
     cpu.run(
         #[inline(always)]
@@ -283,7 +281,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
     use tabiya_board::cpu::Baseline;
 
-    use super::super::history::Placement;
+    use super::super::history::PieceTo;
     use super::*;
 
     proptest! {
@@ -298,21 +296,21 @@ mod tests {
             let history = History::new();
             let mut position = Position::start();
             let mut played = [None; 2];
-            for [hint, choice] in choices {
+            for [tt_move, choice] in choices {
                 let mut legal = position.legal_moves();
                 if legal.is_empty() {
                     break;
                 }
                 let threats = position.attacked_by(!position.side_to_move());
-                let context = Context { threats, previous: [Placement::NONE; 3] };
-                let mut picker = Picker::all(Some(*hint.get(&legal)), played[0]);
+                let context = Context { threats, previous: [PieceTo::NONE; 3] };
+                let mut picker = MovePicker::all(Some(*tt_move.get(&legal)), played[0]);
                 let mut picked: Vec<_> =
                     std::iter::from_fn(|| picker.next(Baseline, &position, &history, &context)).collect();
                 picked.sort_by_key(|mv| mv.to_bits());
                 legal.sort_by_key(|mv| mv.to_bits());
                 prop_assert_eq!(&picked[..], &legal[..]);
                 // The next killer is a move of this side, which may have become illegal by then.
-                played = [played[1], Some(*hint.get(&legal))];
+                played = [played[1], Some(*tt_move.get(&legal))];
                 position = position.play_unchecked(*choice.get(&legal));
             }
         }

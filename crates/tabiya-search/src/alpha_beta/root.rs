@@ -1,16 +1,15 @@
 //! One pass over the moves at the root.
 
 use tabiya_board::Move;
-use tabiya_board::cpu::Cpu;
-use tabiya_eval::{Bound, Evaluator, Guide, RootAdvice};
+use tabiya_eval::{Bound, RootAdvice};
 
 use super::node::Query;
-use super::picker::Picker;
-use super::reward::Failures;
-use super::worker::Worker;
-use crate::Line;
-use crate::table::Entry;
+use super::node_search::NodeSearch;
+use super::picker::MovePicker;
+use super::updates::SearchedMoves;
+use crate::transposition::Entry;
 use crate::value::{self, INFINITE};
+use crate::{CurrentMove, Line, Observer};
 
 /// A move at the root, and the last that the search learned of it.
 #[derive(Clone, Debug)]
@@ -48,52 +47,60 @@ impl RootMove {
     }
 }
 
-impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
+/// The search for one line of MultiPV at one depth.
+pub(super) struct RootSearch<'s, 'a> {
+    pub(super) search: &'s mut dyn NodeSearch<'a>,
+    pub(super) observer: &'s mut dyn Observer,
+    /// The number of better lines, whose moves are left out.
+    pub(super) pv_index: usize,
+}
+
+impl RootSearch<'_, '_> {
     /// Searches `moves`, and brings each that beats `alpha` to the front, so the first is the best
     /// known even if the search stops midway. Returns the best value.
-    ///
-    /// `is_first_line` is false when better moves are left out, which makes the result unfit to store.
-    pub(super) fn search_root(
-        &mut self,
-        moves: &mut [RootMove],
-        query: Query,
-        is_first_line: bool,
-    ) -> i32 {
+    pub(super) fn search_root(&mut self, moves: &mut [RootMove], query: Query) -> i32 {
         let Query { mut alpha, beta, depth, .. } = query;
-        let position = self.job.game.position();
-        let stored = self.table.probe(position.key(), 0).unwrap_or(Entry::EMPTY);
-        let favourite = if moves[0].depth > 0 { Some(moves[0].advice.mv) } else { stored.mv };
-        let stored = Entry { mv: favourite.filter(|&mv| position.is_legal(mv)), ..stored };
-        let node = self.assess::<true>(position, query, stored);
-        let context = self.context(position, 0);
-        let mut picker = Picker::all(stored.mv, None);
-        let mut failures = Failures::new();
+        let search = &mut *self.search;
+        let (job, root_depth) = (search.worker().job, search.worker().root_depth);
+        let position = job.game.position();
+        let tt_entry = search.worker().tt.probe(position.key(), 0).unwrap_or(Entry::EMPTY);
+        let favourite = if moves[0].depth > 0 { Some(moves[0].advice.mv) } else { tt_entry.mv };
+        let tt_entry = Entry { mv: favourite.filter(|&mv| position.is_legal(mv)), ..tt_entry };
+        let node = search.evaluate_node(position, query, tt_entry);
+        let context = search.worker().context(position, 0);
+        let mut picker = MovePicker::all(tt_entry.mv, None);
+        let mut searched = SearchedMoves::new();
         let (mut best, mut best_move) = (-INFINITE, None);
         let mut number = 0;
 
-        while let Some(mv) = picker.next(self.cpu, position, self.history, &context) {
+        while let Some(mv) = search.next_move(&mut picker, position, &context) {
             let Some(index) = moves.iter().position(|root| root.advice.mv == mv) else { continue };
             number += 1;
+            self.observer.current_move(CurrentMove {
+                mv,
+                number: self.pv_index as u32 + number as u32,
+                depth: root_depth as u32,
+            });
             let bias = moves[index].advice.bias;
             let unbiased = |value| value::shift(value, bias.saturating_neg());
             let window = (unbiased(alpha), unbiased(beta).max(unbiased(alpha) + 1));
-            let attempt = self.attempt(position, &context, mv, number);
-            let nodes_before = self.nodes;
-            let child = self.play(position, mv, 0);
-            let score = self.search_child::<true>(&node, &child, attempt, window, depth - 1);
-            self.take_back();
-            moves[index].nodes += self.nodes - nodes_before;
-            if self.stopped {
+            let info = search.worker().move_info(position, &context, mv, number);
+            let nodes_before = search.worker().nodes;
+            let child = search.make_move(position, mv, 0);
+            let score = search.search_child(&node, &child, info, window, depth - 1);
+            search.unmake_move();
+            moves[index].nodes += search.worker().nodes - nodes_before;
+            if search.worker().stopped {
                 return best;
             }
 
             if score <= window.0 {
                 best = best.max(value::shift(score, bias).min(alpha));
-                let _ = failures.try_push(mv);
+                let _ = searched.try_push(mv);
                 continue;
             }
             let bound = if score >= window.1 { Bound::Lower } else { Bound::Exact };
-            moves[index].record(score, bound, self.root_depth, &self.stack.lines[1]);
+            moves[index].record(score, bound, root_depth, search.worker().pv(1));
             moves[..=index].rotate_right(1);
             alpha = moves[0].value.max(alpha + 1);
             (best, best_move) = (alpha, Some(mv));
@@ -102,10 +109,11 @@ impl<E: Evaluator, G: Guide, C: Cpu> Worker<'_, E, G, C> {
             }
         }
 
-        if let Some(mv) = best_move.filter(|_| is_first_line) {
-            self.reward(&node, &context, mv, &failures);
-            if self.job.limits.root_moves.is_empty() {
-                self.remember(&node, moves[0].line.score.raw(), best_move);
+        // With better moves left out, the result is unfit to store.
+        if let Some(mv) = best_move.filter(|_| self.pv_index == 0) {
+            search.worker().update_histories(&node, &context, mv, &searched);
+            if job.limits.root_moves.is_empty() {
+                search.worker().store_result(&node, moves[0].line.score.raw(), best_move);
             }
         }
         best

@@ -1,13 +1,15 @@
 //! Monte-Carlo tree search, with alpha-beta in place of random games.
 //!
-//! A [`playout`] descends the [`tree`] by upper confidence bounds, has alpha-beta [`survey`] the
-//! moves of the [`node`] where it ends, and backs the result up by minimax. A node is surveyed
-//! again, deeper, as its visits grow, so no move is written off for good.
+//! A [`playout`] has three steps. Selection descends the [`tree`] by upper confidence bounds.
+//! [`expansion`] has the [`leaf`] search score the moves of the [`node`] where that ends. Backup
+//! carries the result to the root by minimax. A node is expanded again, deeper, as its visits grow,
+//! so no move is written off for good.
 
+mod expansion;
+mod leaf;
 mod node;
 mod playout;
 mod reading;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -18,10 +20,11 @@ use std::ops::ControlFlow::{Break, Continue};
 use tabiya_board::Game;
 use tabiya_eval::{Evaluator, Guide, Unguided};
 
-use self::playout::Duty;
 use self::tree::SharedTree;
-use crate::dispatch::dispatch;
-use crate::{Control, Limits, Outcome, Report, Search, Searcher, Signals, Stopwatch, TableError};
+use crate::alpha_beta::Job;
+use crate::{
+    Control, Limits, Observer, Outcome, Report, Search, Searcher, Signals, Stopwatch, TableError,
+};
 
 const MEGABYTE: usize = 1 << 20;
 
@@ -40,22 +43,15 @@ pub enum TreeMode {
 
 /// A Monte-Carlo tree search whose leaves a [`Searcher`] scores, with that searcher's guide.
 ///
-/// Its reports have [`candidates`](Report::candidates), and their depth is that of the last survey
-/// of the root. In `Single` mode it repeats its results as a `Searcher` does.
+/// Its reports have [`candidates`](Report::candidates), and their depth is that to which the root's
+/// moves were last searched. In `Single` mode it repeats its results as a `Searcher` does.
 ///
 /// ```
-/// # use tabiya_board::{Game, Position};
-/// # use tabiya_eval::{Evaluator, Score};
+/// use tabiya_board::Game;
+/// use tabiya_hce::Hce;
 /// use tabiya_search::{Limits, MonteCarlo, Searcher};
-/// # #[derive(Clone)]
-/// # struct Indifferent;
-/// # impl Evaluator for Indifferent {
-/// #     fn evaluate(&mut self, _: &Position) -> Score {
-/// #         Score::ZERO
-/// #     }
-/// # }
 ///
-/// let mut search = MonteCarlo::new(Searcher::new(Indifferent));
+/// let mut search = MonteCarlo::new(Searcher::new(Hce::default()));
 /// let outcome = search.search(&Game::default(), &Limits::nodes(20_000));
 /// assert_eq!(outcome.candidates.len(), 20);
 /// assert!(outcome.candidates.iter().any(|candidate| candidate.visits > 0));
@@ -115,16 +111,27 @@ impl<E: Evaluator, G: Guide> Search for MonteCarlo<E, G> {
         control: Control<'_>,
         report: &mut dyn FnMut(&Report),
     ) -> Outcome {
+        self.search_observed(game, limits, control, &mut |latest: &Report| report(latest))
+    }
+
+    fn search_observed(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: Control<'_>,
+        observer: &mut dyn Observer,
+    ) -> Outcome {
         // The number may have been changed through `searcher_mut`.
         self.searcher.set_threads(self.threads_used());
-        let advice = match self.searcher.prepare(game, limits, report) {
+        let advice = match self.searcher.prepare(game, limits, observer) {
             Break(outcome) => return outcome,
             Continue(advice) => advice,
         };
         let (tree, has_helpers) = (&self.tree, self.threads_used() > 1);
-        tree.lock().plant(&advice, limits.lines);
-        self.searcher.run_threads(game, limits, &advice, control, report, |isa, assignment| {
-            dispatch(isa, Duty { assignment, tree, has_helpers })
+        tree.lock().reset(&advice, limits.lines);
+        let job = Job { game, limits, advice: &advice, control };
+        self.searcher.run_threads(job, observer, &|search, observer| {
+            playout::run_thread(search, tree, has_helpers, observer)
         })
     }
 

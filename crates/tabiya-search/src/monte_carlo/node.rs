@@ -30,14 +30,14 @@ pub(super) struct Node {
     pub(super) source: Source,
     /// The plies searched below this position for the score, or -1.
     depth: i8,
-    /// The depth of the last finished survey of its children, or 0.
-    pub(super) surveyed: i8,
-    /// Whether a thread is surveying its children.
+    /// The depth of the last finished expansion of its children, or 0.
+    pub(super) expanded: i8,
+    /// Whether a thread is expanding its children.
     pub(super) is_claimed: bool,
     /// Whether there is nothing to gain below it, until its parent searches it deeper.
     pub(super) is_closed: bool,
-    /// Playouts on their way through it.
-    pub(super) travellers: u16,
+    /// Playouts on their way through it, each of which counts as a virtual loss.
+    pub(super) in_flight: u16,
     pub(super) visits: u32,
     pub(super) children: Span,
     /// The replies of a leaf.
@@ -73,10 +73,10 @@ impl Node {
             score: INFINITE as i16,
             source: Source::Bound,
             depth: -1,
-            surveyed: 0,
+            expanded: 0,
             is_claimed: false,
             is_closed: false,
-            travellers: 0,
+            in_flight: 0,
             visits: 0,
             children: Span::default(),
             line: Span::default(),
@@ -95,7 +95,7 @@ impl Node {
         self.is_exact() && value::is_decisive(self.score())
     }
 
-    /// Whether the score is deep enough for a survey of the parent to `depth`.
+    /// Whether the score is deep enough for an expansion of the parent to `depth`.
     pub(super) fn serves(&self, depth: i32) -> bool {
         i32::from(self.depth) >= depth - 1
     }
@@ -106,7 +106,7 @@ impl Node {
         let is_news = if self.is_proven() {
             proves && score * self.score().signum() >= self.score().abs()
         } else {
-            // A survey must be able to settle a bound, even one that a deeper survey left behind.
+            // An expansion must be able to settle a bound, even one that a deeper expansion left behind.
             proves || depth >= self.depth.into() || !(self.is_exact() || source == Source::Children)
         };
         self.depth = self.depth.max(depth as i8);
@@ -118,7 +118,7 @@ impl Node {
 }
 
 /// A move's rank by the guide, and then its score with the guide's bias.
-pub(super) type Worth = (i32, i32);
+pub(super) type SortKey = (i32, i32);
 
 /// The children of one node.
 #[derive(Clone, Copy)]
@@ -135,7 +135,7 @@ impl Siblings<'_> {
         self.advice.get(index).map_or((0, 0), |advice| (advice.rank, advice.bias))
     }
 
-    pub(super) fn worth(self, index: usize) -> Worth {
+    pub(super) fn sort_key(self, index: usize) -> SortKey {
         let (rank, bias) = self.rank_and_bias(index);
         (rank, value::shift(self.nodes[index].score(), bias))
     }
@@ -144,18 +144,18 @@ impl Siblings<'_> {
     pub(super) fn contenders(self) -> ArrayVec<usize, MAX_MOVES> {
         let mut exact: ArrayVec<_, _> =
             (0..self.nodes.len()).filter(|&index| self.nodes[index].is_exact()).collect();
-        exact.sort_unstable_by_key(|&index| (Reverse(self.worth(index)), index));
+        exact.sort_unstable_by_key(|&index| (Reverse(self.sort_key(index)), index));
         exact
     }
 
-    /// The worth of the last of the lines at this depth, once there are enough of them.
-    pub(super) fn bar(self, depth: i32) -> Option<Worth> {
+    /// The sort key of the last of the lines at this depth, once there are enough of them.
+    pub(super) fn bar(self, depth: i32) -> Option<SortKey> {
         let mut fresh = self.contenders().into_iter().filter(|&at| self.nodes[at].serves(depth));
-        fresh.nth(self.lines - 1).map(|index| self.worth(index))
+        fresh.nth(self.lines - 1).map(|index| self.sort_key(index))
     }
 
     /// The score that a move must beat to come within `margin` of the bar.
-    pub(super) fn floor(self, index: usize, bar: Option<Worth>, margin: i32) -> i32 {
+    pub(super) fn floor(self, index: usize, bar: Option<SortKey>, margin: i32) -> i32 {
         let (rank, bias) = self.rank_and_bias(index);
         match bar {
             Some((bar_rank, value)) if bar_rank >= rank => {
@@ -166,7 +166,7 @@ impl Siblings<'_> {
     }
 
     /// Whether a move must be searched before the best ones at this depth are known.
-    pub(super) fn is_due(self, index: usize, bar: Option<Worth>, depth: i32) -> bool {
+    pub(super) fn is_due(self, index: usize, bar: Option<SortKey>, depth: i32) -> bool {
         let node = &self.nodes[index];
         !node.serves(depth) || (!node.is_exact() && node.score() > self.floor(index, bar, 0))
     }

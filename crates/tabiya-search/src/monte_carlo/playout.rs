@@ -1,76 +1,98 @@
-//! What each thread does.
+//! Playouts, and each thread's part in them.
 
 use std::thread;
 
-use tabiya_board::cpu::{Cpu, Task};
 use tabiya_board::{Move, Position};
-use tabiya_eval::{Evaluator, Guide, MAX_PLY};
+use tabiya_eval::MAX_PLY;
 
-use super::survey::{MateHunt, Survey};
-use super::tree::{Errand, Path, SharedTree, Standing};
-use crate::alpha_beta::{Assignment, Scout, Trend};
-use crate::{Limits, Outcome, Report};
+use super::expansion::{Expansion, MateSearch};
+use super::leaf::LeafSearch;
+use super::tree::{Backup, Path, Selection, SharedTree};
+use crate::alpha_beta::{NodeSearch, Stability, iterative_deepening};
+use crate::{CurrentMove, Limits, Observer, Outcome, Report};
 
 /// Nodes between looks at the soft limits.
 const LOOK_INTERVAL: u64 = 2048;
 
-/// One thread's part in a Monte-Carlo search.
-pub(super) struct Duty<'a, 'r, E, G> {
-    pub(super) assignment: Assignment<'a, 'r, E, G>,
-    pub(super) tree: &'a SharedTree,
-    /// If so, they grow the tree and the main thread runs alpha-beta.
-    pub(super) has_helpers: bool,
+/// One thread's part in a Monte-Carlo search. If it `has_helpers`, they grow the tree and the main
+/// thread runs alpha-beta.
+pub(super) fn run_thread(
+    search: &mut dyn NodeSearch<'_>,
+    tree: &SharedTree,
+    has_helpers: bool,
+    observer: &mut dyn Observer,
+) -> Outcome {
+    let (job, is_main) = (search.worker().job, search.worker().is_main);
+    let (root, limits) = (job.game.position(), job.limits);
+    if is_main && has_helpers {
+        let mut amended = Amended { tree, root, observer, outcome: Outcome::default() };
+        iterative_deepening(search, &|advice| tree.lock().vote(advice), &mut amended);
+        return amended.outcome;
+    }
+    let mut worker = TreeWorker {
+        leaf: LeafSearch(search),
+        tree,
+        root,
+        limits,
+        expansion: Expansion::default(),
+    };
+    if is_main { worker.lead(observer) } else { worker.help() }
 }
 
-impl<E: Evaluator, G: Guide> Task for Duty<'_, '_, E, G> {
-    type Output = Outcome;
+/// Passes on alpha-beta's reports, with what the tree has to add.
+struct Amended<'a> {
+    tree: &'a SharedTree,
+    root: &'a Position,
+    observer: &'a mut dyn Observer,
+    outcome: Outcome,
+}
 
-    fn run<C: Cpu>(self, cpu: C) -> Outcome {
-        let Self { assignment, tree, has_helpers } = self;
-        let (root, limits) = (assignment.job.game.position(), assignment.job.limits);
-        let (scout, report) = Scout::new(cpu, assignment);
-        let mut explorer = Explorer { scout, tree, root, limits, survey: Survey::default() };
-        match report {
-            Some(report) if has_helpers => explorer.consult(report),
-            Some(report) => explorer.lead(report),
-            None => explorer.help(),
-        }
+impl Observer for Amended<'_> {
+    fn report(&mut self, report: &Report) {
+        self.outcome.clone_from(report);
+        self.tree.lock().amend(self.root, &mut self.outcome);
+        self.observer.report(&self.outcome);
+    }
+
+    fn current_move(&mut self, current: CurrentMove) {
+        self.observer.current_move(current);
     }
 }
 
-struct Explorer<'a, E, G, C> {
-    scout: Scout<'a, E, G, C>,
-    tree: &'a SharedTree,
-    root: &'a Position,
-    limits: &'a Limits,
-    survey: Survey,
+struct TreeWorker<'s, 'a> {
+    leaf: LeafSearch<'s, 'a>,
+    tree: &'s SharedTree,
+    root: &'s Position,
+    limits: &'s Limits,
+    expansion: Expansion,
 }
 
-impl<E: Evaluator, G: Guide, C: Cpu> Explorer<'_, E, G, C> {
+impl TreeWorker<'_, '_> {
     /// Grows the tree until a limit is reached, and reports each depth.
-    fn lead(&mut self, report: &mut dyn FnMut(&Report)) -> Outcome {
-        let (mut outcome, mut trend) = (Outcome::default(), Trend::default());
+    fn lead(&mut self, observer: &mut dyn Observer) -> Outcome {
+        let (mut outcome, mut stability) = (Outcome::default(), Stability::default());
         loop {
             self.play_out();
             let has_deepened = self.tree.lock().depth() > outcome.depth;
-            let is_time_to_look = self.scout.nodes() >= outcome.nodes + LOOK_INTERVAL;
-            if !(has_deepened || is_time_to_look || self.scout.is_stopped()) {
+            let is_time_to_look = self.leaf.worker().nodes >= outcome.nodes + LOOK_INTERVAL;
+            if !(has_deepened || is_time_to_look || self.leaf.worker().stopped) {
                 continue;
             }
             self.tree.lock().describe(self.root, &mut outcome);
-            self.scout.update_counters(&mut outcome);
+            self.leaf.worker().update_counters(&mut outcome);
             let best = outcome.candidates[0];
             if has_deepened {
-                trend.follow(best.mv, best.score.raw());
+                stability.follow(best.mv, best.score.raw());
             }
             // Alpha-beta overruns the soft limit to finish a depth. Claiming less confidence gives
             // the tree, which can stop at any playout, about as much time.
             let visits: u64 = outcome.candidates.iter().map(|candidate| candidate.visits).sum();
             let effort = best.visits as f64 / visits.max(1) as f64 / 2.0;
             let is_done = outcome.depth >= self.limits.last_depth()
-                || self.scout.has_done_enough(&outcome, effort, &trend);
+                || self.leaf.worker().stopped
+                || self.leaf.worker().has_done_enough(&outcome, effort, &stability);
             if has_deepened || is_done {
-                report(&outcome);
+                observer.report(&outcome);
             }
             if is_done {
                 return outcome;
@@ -78,40 +100,30 @@ impl<E: Evaluator, G: Guide, C: Cpu> Explorer<'_, E, G, C> {
         }
     }
 
-    /// Runs alpha-beta, with the advice of the tree that the helpers grow.
-    fn consult(&mut self, report: &mut dyn FnMut(&Report)) -> Outcome {
-        let (tree, root) = (self.tree, self.root);
-        let mut outcome = Outcome::default();
-        self.scout.deepen(&|advice| tree.lock().vote(advice), &mut |latest| {
-            outcome.clone_from(latest);
-            tree.lock().amend(root, &mut outcome);
-            report(&outcome);
-        });
-        outcome
-    }
-
     /// Grows the tree until the main thread is done.
     fn help(&mut self) -> Outcome {
-        while !self.scout.is_stopped() && self.tree.lock().depth() < MAX_PLY as u32 - 1 {
+        while !self.leaf.worker().stopped && self.tree.lock().depth() < MAX_PLY as u32 - 1 {
             self.play_out();
         }
         Outcome::default()
     }
 
+    /// Selection, then expansion and backup.
     fn play_out(&mut self) {
         let mut path = Path::new();
-        let errand = self.tree.lock().descend(&mut path);
-        if let Errand::Survey(depth) = errand {
+        let selection = self.tree.lock().select_leaf(&mut path);
+        if let Selection::Expand(depth) = selection {
             self.visit(self.root, &path, 0, depth);
         }
-        self.tree.lock().come_back(&path, errand);
-        if errand == Errand::Blocked {
+        self.tree.lock().finish_playout(&path, selection);
+        if selection == Selection::Blocked {
             thread::yield_now();
         }
-        self.scout.poll();
+        // Alpha-beta checks the hard limits only as it makes moves, and this playout may have made none.
+        self.leaf.worker().poll();
     }
 
-    /// Follows `path` from `ply` to its end, surveys that to `depth`, and backs the result up.
+    /// Follows `path` from `ply` to its end, expands that to `depth`, and backs the result up.
     /// Returns whether the parent has anything to back up in turn.
     fn visit(
         &mut self,
@@ -121,47 +133,47 @@ impl<E: Evaluator, G: Guide, C: Cpu> Explorer<'_, E, G, C> {
         depth: i32,
     ) -> bool {
         let index = path[ply].0;
-        let mut standing = if let Some(&(_, Some(mv))) = path.get(ply + 1) {
-            let child = self.scout.enter(position, mv, ply);
-            let has_news = !self.scout.is_stopped() && self.visit(&child, path, ply + 1, depth);
-            self.scout.leave();
+        let mut backup = if let Some(&(_, Some(mv))) = path.get(ply + 1) {
+            let child = self.leaf.enter(position, mv, ply);
+            let has_news = !self.leaf.worker().stopped && self.visit(&child, path, ply + 1, depth);
+            self.leaf.leave();
             if !has_news {
                 return false;
             }
-            self.tree.lock().back_up(index, &mut self.survey)
-        } else if ply > 0 && self.scout.is_final(position, ply, depth) {
+            self.tree.lock().back_up(index, &mut self.expansion)
+        } else if ply > 0 && self.leaf.is_final(position, ply, depth) {
             self.tree.lock().close(index)
         } else {
-            self.tree.lock().open(index, position, depth, &mut self.survey)
+            self.tree.lock().open(index, position, depth, &mut self.expansion)
         };
         loop {
-            standing = match standing {
-                Standing::Surveying => self.carry_out_survey(position, index, ply),
-                Standing::Settled(mv, score, depth) => {
-                    self.scout.share(position, ply, mv, score, depth);
+            backup = match backup {
+                Backup::Expanding => self.expand(position, index, ply),
+                Backup::Settled(mv, score, depth) => {
+                    self.leaf.store_in_tt(position, ply, mv, score, depth);
                     return true;
                 }
-                Standing::Left => return false,
+                Backup::Done => return false,
             };
         }
     }
 
-    fn carry_out_survey(&mut self, position: &Position, index: usize, ply: usize) -> Standing {
-        let (scout, survey) = (&mut self.scout, &mut self.survey);
-        let (depth, first) = (survey.depth(), survey.favourite());
+    fn expand(&mut self, position: &Position, index: usize, ply: usize) -> Backup {
+        let (leaf, expansion) = (&mut self.leaf, &mut self.expansion);
+        let (depth, first) = (expansion.depth(), expansion.favourite());
         if let Some(floor) = self.limits.below_wanted_mate().filter(|_| ply == 0) {
-            scout.inquire(position, ply, depth, first, &mut MateHunt { survey, floor });
+            leaf.search_moves(position, ply, depth, first, &mut MateSearch { expansion, floor });
         }
-        if !scout.is_stopped() {
-            scout.inquire(position, ply, depth, first, survey);
+        if !leaf.worker().stopped {
+            leaf.search_moves(position, ply, depth, first, expansion);
         }
-        if scout.is_stopped() {
-            self.tree.lock().record(index, survey, false);
-            return Standing::Left;
+        if leaf.worker().stopped {
+            self.tree.lock().record(index, expansion, false);
+            return Backup::Done;
         }
-        survey.finish();
+        expansion.finish();
         let mut tree = self.tree.lock();
-        tree.record(index, survey, true);
-        tree.back_up(index, survey)
+        tree.record(index, expansion, true);
+        tree.back_up(index, expansion)
     }
 }

@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use tabiya_board::Position;
 use tabiya_eval::{Bound, RootAdvice};
 
+use super::expansion::MARGIN;
 use super::node::{Node, Source};
-use super::survey::MARGIN;
 use super::tree::{ROOT, Tree};
 use crate::value;
 use crate::{Candidate, Line, Report};
 
 impl Tree {
-    /// Gives `report` the tree's depth, lines and candidates. There are none before its first survey.
+    /// Gives `report` the tree's depth, lines and candidates. There are none before its first expansion.
     pub(super) fn describe(&self, root: &Position, report: &mut Report) {
         report.depth = self.depth();
         report.lines.clear();
@@ -25,7 +25,7 @@ impl Tree {
         // A search that stops may leave bounds above the best score. They promise nothing, but are
         // still better than a proven loss.
         order.sort_by_key(|&index| {
-            let (node, (rank, value)) = (&moves.nodes[index], moves.worth(index));
+            let (node, (rank, value)) = (&moves.nodes[index], moves.sort_key(index));
             Reverse((rank, node.is_exact() && !value::is_loss(value), value, node.is_exact()))
         });
         for index in order {
@@ -75,7 +75,7 @@ impl Tree {
         let Some(index) = moves.advice.iter().position(|own| own.mv == advice.mv) else { return };
         advice.bias = moves.advice[index].bias;
         if moves.lines == 1 && moves.nodes[index].is_exact() {
-            let behind = moves.worth(moves.contenders()[0]).1 - moves.worth(index).1;
+            let behind = moves.sort_key(moves.contenders()[0]).1 - moves.sort_key(index).1;
             advice.bias = advice.bias.saturating_add((MARGIN - behind).max(0));
         }
     }

@@ -7,9 +7,9 @@ use tabiya_eval::{Evaluator, Score};
 
 use super::MonteCarlo;
 use super::node::Source;
-use super::playout::Duty;
+use super::playout::run_thread;
 use super::tree::{ROOT, SharedTree};
-use crate::dispatch::dispatch;
+use crate::alpha_beta::Job;
 use crate::{Control, Limits, Outcome, Searcher, Signals, Stopwatch};
 
 #[derive(Clone)]
@@ -24,17 +24,20 @@ impl Evaluator for Indifferent {
 /// The main thread's part in `Multi` mode, beside a tree in which `san` leads by this much.
 fn beside_a_tree_that_likes(game: &Game, san: &str, lead: i32) -> Outcome {
     let (mut searcher, limits) = (Searcher::new(Indifferent), Limits::depth(4));
-    let Continue(advice) = searcher.prepare(game, &limits, &mut |_| {}) else { unreachable!() };
+    let Continue(advice) = searcher.prepare(game, &limits, &mut |_: &Outcome| {}) else {
+        unreachable!()
+    };
     let tree = &SharedTree::new(1 << 16);
-    tree.lock().plant(&advice, 1);
-    tree.lock().nodes[ROOT].surveyed = 1;
+    tree.lock().reset(&advice, 1);
+    tree.lock().nodes[ROOT].expanded = 1;
     for node in &mut tree.lock().nodes[1..] {
         let is_liked = node.mv == game.position().parse_san(san).ok();
         node.learn(if is_liked { lead } else { 0 }, 0, Source::Leaf);
     }
     let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
-    searcher.run_threads(game, &limits, &advice, control, &mut |_| {}, |isa, assignment| {
-        dispatch(isa, Duty { assignment, tree, has_helpers: true })
+    let job = Job { game, limits: &limits, advice: &advice, control };
+    searcher.run_threads(job, &mut |_: &Outcome| {}, &|search, observer| {
+        run_thread(search, tree, true, observer)
     })
 }
 

@@ -146,7 +146,6 @@ fn ranks_biases_tables_and_recollections_are_honoured() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "a debug build has one copy of the search")]
 fn one_thread_repeats_itself_on_every_instruction_set_in_either_mode() {
     let (game, limits) = (game(KIWIPETE, ""), Limits::nodes(20_000));
     let expected = single().search(&game, &limits);

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 use tabiya_board::cpu::Isa;
 use tabiya_board::{Ending, Game};
 use tabiya_eval::{Bound, Score};
-use tabiya_search::{Control, Limits, Report, Search, Signals, Stopwatch};
+use tabiya_search::{Control, CurrentMove, Limits, Observer, Report, Search, Signals, Stopwatch};
 
 use crate::{BACK_RANK, KIWIPETE, best_san, game, random_games, searcher};
 
@@ -119,7 +119,6 @@ fn several_lines_are_exact_and_in_order() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "a debug build has one copy of the search")]
 fn one_thread_repeats_itself_on_every_instruction_set_and_after_clearing() {
     let (game, limits) = (game(KIWIPETE, ""), Limits::depth(8));
     let expected = searcher().search(&game, &limits);
@@ -129,6 +128,33 @@ fn one_thread_repeats_itself_on_every_instruction_set_and_after_clearing() {
         let outcome = searcher.search(&game, &limits);
         assert_eq!((outcome.nodes, &outcome.lines), (expected.nodes, &expected.lines));
         searcher.clear();
+    }
+}
+
+#[test]
+fn an_observer_hears_of_every_root_move_in_turn_and_changes_nothing() {
+    struct Moves(Vec<CurrentMove>);
+
+    impl Observer for Moves {
+        fn report(&mut self, _: &Report) {}
+
+        fn current_move(&mut self, current: CurrentMove) {
+            self.0.push(current);
+        }
+    }
+
+    let (game, mut limits, mut heard) = (game(KIWIPETE, ""), Limits::depth(3), Moves(Vec::new()));
+    limits.lines = 2;
+    let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
+    let outcome = searcher().search_observed(&game, &limits, control, &mut heard);
+    assert_eq!(outcome.nodes, searcher().search(&game, &limits).nodes);
+
+    heard.0.retain(|current| current.depth == 3);
+    assert!(heard.0.iter().map(|current| current.number).eq((1..=48).chain(2..=48)));
+    let (first_line, second_line) = heard.0.split_at(48);
+    for mv in game.position().legal_moves() {
+        assert!(first_line.iter().any(|current| current.mv == mv));
+        assert_eq!(second_line.iter().any(|it| it.mv == mv), Some(mv) != outcome.best_move());
     }
 }
 

@@ -1,37 +1,37 @@
-//! One thread's alpha-beta look at the children of a node, made on a copy so that the tree is free.
+//! Expansion: one thread scores a node's children by alpha-beta, on a copy so that the tree is free.
 
 use tabiya_board::Move;
 use tabiya_eval::RootAdvice;
 
-use super::node::{Node, Siblings, Source, Span, Worth};
-use crate::alpha_beta::{Inquiry, Question};
+use super::leaf::{MoveRequests, Request};
+use super::node::{Node, Siblings, SortKey, Source, Span};
 use crate::value::{self, INFINITE};
 
 /// A move this many centipawns behind the best, or more, gets only a bound and no playouts.
 pub(super) const MARGIN: i32 = 10;
 
-/// Its lists are reused, so that only the first few surveys allocate.
+/// Its lists are reused, so that only the first few expansions allocate.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Expansion {
     nodes: Vec<Node>,
     advice: Vec<RootAdvice>,
     lines: usize,
     depth: i32,
     expected: i32,
-    bar: Option<Worth>,
+    bar: Option<SortKey>,
     /// Which child, its score, and the replies if that is exact.
-    findings: Vec<(usize, i32, Option<Span>)>,
+    results: Vec<(usize, i32, Option<Span>)>,
     replies: Vec<Move>,
 }
 
-impl Survey {
+impl Expansion {
     /// `expected` is a guess at the best move's score.
     pub(super) fn begin(&mut self, siblings: Siblings<'_>, depth: i32, expected: i32) {
         siblings.nodes.clone_into(&mut self.nodes);
         siblings.advice.clone_into(&mut self.advice);
         (self.lines, self.depth, self.expected) = (siblings.lines, depth, expected);
         self.bar = siblings.bar(depth);
-        self.findings.clear();
+        self.results.clear();
         self.replies.clear();
     }
 
@@ -50,15 +50,15 @@ impl Survey {
             if let Some(floor) = self.floor_if_due(index) {
                 let old = self.nodes[index].score();
                 let bound = if value::is_loss(old) { old.min(floor) } else { floor };
-                self.findings.push((index, bound, None));
+                self.results.push((index, bound, None));
             }
         }
     }
 
     /// Which child, its score, and the replies if that is exact.
-    pub(super) fn findings(&self) -> impl Iterator<Item = (usize, i32, Option<&[Move]>)> {
+    pub(super) fn results(&self) -> impl Iterator<Item = (usize, i32, Option<&[Move]>)> {
         let replies = |span: Span| &self.replies[span.range()];
-        self.findings.iter().map(move |&(index, score, span)| (index, score, span.map(replies)))
+        self.results.iter().map(move |&(index, score, span)| (index, score, span.map(replies)))
     }
 
     fn siblings(&self) -> Siblings<'_> {
@@ -76,8 +76,8 @@ impl Survey {
     }
 }
 
-impl Inquiry for Survey {
-    fn question(&self, mv: Move) -> Option<Question> {
+impl MoveRequests for Expansion {
+    fn request(&self, mv: Move) -> Option<Request> {
         let index = self.index_of(mv)?;
         let (node, floor) = (&self.nodes[index], self.floor_if_due(index)?);
         // No depth undoes a proven loss.
@@ -89,13 +89,13 @@ impl Inquiry for Survey {
             Some(_) if floor > -INFINITE => self.siblings().floor(index, self.bar, 0),
             _ => self.expected,
         };
-        Some(Question { floor, expected, is_contender: node.is_exact() })
+        Some(Request { floor, expected, is_contender: node.is_exact() })
     }
 
     fn answer(&mut self, mv: Move, score: i32, replies: Option<&[Move]>) {
         let Some(index) = self.index_of(mv) else { return };
         let line = replies.map(|replies| Span::append(&mut self.replies, replies.iter().copied()));
-        self.findings.push((index, score, line));
+        self.results.push((index, score, line));
         let source = if line.is_some() { Source::Leaf } else { Source::Bound };
         self.nodes[index].learn(score, self.depth - 1, source);
         if self.nodes[index].is_exact() {
@@ -105,20 +105,20 @@ impl Inquiry for Survey {
 }
 
 /// Asks only for a mate. With such a floor nothing is pruned for losing material.
-pub(super) struct MateHunt<'a> {
-    pub(super) survey: &'a mut Survey,
+pub(super) struct MateSearch<'a> {
+    pub(super) expansion: &'a mut Expansion,
     pub(super) floor: i32,
 }
 
-impl Inquiry for MateHunt<'_> {
-    fn question(&self, mv: Move) -> Option<Question> {
-        let question = Question { floor: self.floor, expected: INFINITE, is_contender: false };
-        self.survey.index_of(mv).map(|_| question)
+impl MoveRequests for MateSearch<'_> {
+    fn request(&self, mv: Move) -> Option<Request> {
+        let request = Request { floor: self.floor, expected: INFINITE, is_contender: false };
+        self.expansion.index_of(mv).map(|_| request)
     }
 
     fn answer(&mut self, mv: Move, score: i32, replies: Option<&[Move]>) {
         if replies.is_some() {
-            self.survey.answer(mv, score, replies);
+            self.expansion.answer(mv, score, replies);
         }
     }
 }

@@ -1,14 +1,16 @@
-//! The transposition table, shared by all threads without locks.
+//! The transposition table (TT), shared by all threads without locks.
 //!
 //! An entry and its key fragment are separate relaxed atomics, so a race can pair the wrong two.
 //! That is no worse than a key collision, and the search checks every move that it reads.
+
+mod hints;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use tabiya_board::{Key, Move};
 
-use crate::{memory, value};
+use crate::value;
 
 /// The transposition table could not be given the size asked for, and is unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,7 +53,7 @@ pub(crate) struct Entry {
     pub(crate) raw_eval: i32,
     pub(crate) depth: i32,
     pub(crate) bounds: Bounds,
-    /// Whether the position has been on a principal line.
+    /// Whether the position has been on a principal variation.
     pub(crate) was_pv: bool,
 }
 
@@ -115,12 +117,12 @@ const _: () = assert!(size_of::<Cluster>() == 32);
 const CLUSTERS_PER_MEGABYTE: usize = (1 << 20) / size_of::<Cluster>();
 
 #[derive(Debug, Default)]
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     clusters: Vec<Cluster>,
     age: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(crate) fn is_allocated(&self) -> bool {
         !self.clusters.is_empty()
     }
@@ -131,7 +133,7 @@ impl Table {
         if length != self.clusters.len() {
             let mut clusters = Vec::new();
             clusters.try_reserve_exact(length).map_err(|_| TableError { megabytes })?;
-            memory::prefer_large_pages(clusters.spare_capacity_mut());
+            hints::prefer_huge_pages(clusters.spare_capacity_mut());
             // The old table goes before the new one is touched, so the two never take memory together.
             *self = Self { clusters, age: 0 };
             self.clusters.resize_with(length, Cluster::default);
@@ -150,12 +152,12 @@ impl Table {
     }
 
     /// Marks all entries as left over from an earlier search.
-    pub(crate) fn grow_older(&mut self) {
+    pub(crate) fn new_search(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
     /// The share of entries that this search wrote, per mille, from a sample.
-    pub(crate) fn fill(&self) -> u32 {
+    pub(crate) fn hashfull(&self) -> u32 {
         const SAMPLE: usize = 250;
         let entries = self.clusters.iter().flat_map(|cluster| &cluster.entries).take(SAMPLE);
         let fresh = entries
@@ -172,7 +174,7 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, key: Key) {
-        memory::prefetch(self.cluster(key));
+        hints::prefetch(self.cluster(key));
     }
 
     /// The entry for `key`, with its score as seen from the root, `ply` plies above.
@@ -238,7 +240,7 @@ mod tests {
 
     #[test]
     fn a_mate_is_counted_from_where_it_is_read() {
-        let table = Table::minimal();
+        let table = TranspositionTable::minimal();
         table.store(Key(5), 3, entry(4, value::mate_in(8)));
         assert_eq!(table.probe(Key(5), 1), Some(entry(4, value::mate_in(6))));
         assert_eq!(table.probe(Key(6), 1), None);
@@ -247,9 +249,9 @@ mod tests {
 
     #[test]
     fn the_shallowest_entry_gives_way_unless_another_is_stale() {
-        let mut table = Table::minimal();
+        let mut table = TranspositionTable::minimal();
         table.store(Key(1), 0, entry(5, 0));
-        table.grow_older();
+        table.new_search();
         for (key, depth) in [(2, 0), (3, 3), (4, 2), (5, 2)] {
             table.store(Key(key), 0, entry(depth, 0));
         }
@@ -259,7 +261,7 @@ mod tests {
 
     #[test]
     fn an_unchanged_or_impossible_size_keeps_the_contents() {
-        let mut table = Table::default();
+        let mut table = TranspositionTable::default();
         table.resize(1).unwrap();
         table.store(Key(9), 0, entry(1, 2));
         table.resize(1).unwrap();

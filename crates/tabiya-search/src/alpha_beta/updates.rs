@@ -1,0 +1,98 @@
+//! What a finished node teaches: updates to the histories, the killer and the TT.
+
+use arrayvec::ArrayVec;
+use tabiya_board::Move;
+
+use super::correction::CorrectionKeys;
+use super::history::Context;
+use super::node::{Node, Query};
+use super::worker::Worker;
+use crate::transposition::{Bounds, Entry};
+use crate::value::{self, NONE};
+
+/// Moves that were searched and did not cause the cutoff.
+pub(super) type SearchedMoves = ArrayVec<Move, 32>;
+
+impl Worker<'_> {
+    /// Gives the best move a history bonus and, if it is quiet, makes it the killer. The moves that
+    /// were searched in vain get a malus.
+    #[inline(always)]
+    pub(super) fn update_histories(
+        &mut self,
+        node: &Node<'_>,
+        context: &Context,
+        best: Move,
+        searched: &SearchedMoves,
+    ) {
+        let (position, depth, p) = (node.position, node.query.depth, &self.parameters);
+        let bonus = (p.history_bonus_slope() * depth - 90).min(p.history_bonus_limit());
+        let malus = (p.history_malus_slope() * depth - 90).min(p.history_malus_limit());
+        let best_is_quiet = !position.is_noisy(best);
+        if best_is_quiet {
+            self.stack.frames[node.query.ply].killer = Some(best);
+            self.history.update_quiet(position, context, best, bonus);
+        } else {
+            self.history.update_noisy(position, best, bonus);
+        }
+        for &mv in searched {
+            if position.is_noisy(mv) {
+                self.history.update_noisy(position, mv, -malus);
+            } else if best_is_quiet {
+                self.history.update_quiet(position, context, mv, -malus);
+            }
+        }
+    }
+
+    /// Prior countermove bonus: when every reply fails low at a cut node, the move before was good.
+    #[inline(always)]
+    pub(super) fn update_after_fail_low(&mut self, node: &Node<'_>) {
+        let Query { depth, ply, cut_node, excluded, .. } = node.query;
+        let frame = self.stack.frames[ply];
+        if let Some(slot) = frame.after_quiet
+            && cut_node
+            && excluded.is_none()
+        {
+            let p = &self.parameters;
+            let bonus = (p.history_bonus_slope() * depth).min(p.history_bonus_limit()) / 2;
+            let before = self.stack.moves_before(ply - 1);
+            self.history.update_continuation(before, frame.previous[0], bonus);
+            self.history.update_butterfly(slot, bonus);
+        }
+    }
+
+    /// A quiet move that raised its side's static evaluation is worth trying early elsewhere.
+    #[inline(always)]
+    pub(super) fn update_by_static_gain(&mut self, ply: usize, gain: i32) {
+        if let Some(slot) = self.stack.frames[ply].after_quiet {
+            let bonus = (self.parameters.static_gain_weight() * gain).clamp(-1500, 1500);
+            self.history.update_butterfly(slot, bonus);
+        }
+    }
+
+    /// What the move that led to `node` did to its own side's static evaluation, unless there was a check.
+    #[inline(always)]
+    pub(super) fn static_gain(&self, node: &Node<'_>) -> Option<i32> {
+        let before = self.stack.frames[node.query.ply - 1].static_eval;
+        (before != NONE && node.static_eval != NONE).then(|| -node.static_eval - before)
+    }
+
+    /// Stores the node's result in the TT, and updates correction history.
+    #[inline(always)]
+    pub(super) fn store_result(&mut self, node: &Node<'_>, score: i32, mv: Option<Move>) {
+        let Node { position, raw_eval, static_eval, was_pv, .. } = *node;
+        let Query { beta, depth, ply, .. } = node.query;
+        let bounds = match mv {
+            Some(_) if score >= beta => Bounds::LOWER,
+            Some(_) => Bounds::EXACT,
+            None => Bounds::UPPER,
+        };
+        self.tt.store(position.key(), ply, Entry { mv, score, raw_eval, depth, bounds, was_pv });
+
+        // A gain by capture is no fault of the static evaluation.
+        let is_positional = static_eval != NONE && !mv.is_some_and(|mv| position.is_noisy(mv));
+        if is_positional && !value::is_decisive(score) && bounds.settles(score, static_eval) {
+            let keys = CorrectionKeys::of(position, self.stack.frames[ply].previous);
+            self.correction.update(keys, depth, score - static_eval);
+        }
+    }
+}

@@ -1,14 +1,15 @@
 //! Options that several commands share.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::ensure;
-use tabiya_hce::Weights;
-use tabiya_logistic::Logistic;
-use tabiya_nnue::Network;
+use anyhow::{bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tabiya_player::{EvalKind, EvalSpec, Evaluation, PlayerConfig};
+use tabiya_syzygy::{TableGuide, Tablebases};
 use tabiya_train::Player;
 
 use crate::Usage;
@@ -29,9 +30,9 @@ impl Threads {
 
 #[derive(clap::Args)]
 pub(crate) struct EvaluatorArgs {
-    /// The evaluation to use [default: hce with --weights, logistic with --model, otherwise nnue]
-    #[arg(long, value_name = "KIND")]
-    eval: Option<Kind>,
+    /// A network, the hand-crafted evaluation or the logistic one [default: hce with --weights, logistic with --model, otherwise nnue]
+    #[arg(long, value_name = "KIND", value_parser = eval_kind())]
+    eval: Option<EvalKind>,
     /// A network's file, in our format or Prophet's, in place of the embedded one
     #[arg(long, value_name = "FILE", conflicts_with = "weights")]
     net: Option<PathBuf>,
@@ -43,61 +44,52 @@ pub(crate) struct EvaluatorArgs {
     model: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Kind {
-    /// A network
-    Nnue,
-    /// Hand-crafted
-    Hce,
-    /// A logistic regression on 16 features
-    Logistic,
-}
-
-/// What an evaluation is made from.
-pub(crate) enum Model {
-    Nnue(Arc<Network>),
-    Hce(Weights),
-    Logistic(Logistic),
+fn eval_kind() -> impl TypedValueParser<Value = EvalKind> {
+    PossibleValuesParser::new(EvalKind::ALL.map(EvalKind::name)).try_map(|name| name.parse())
 }
 
 impl EvaluatorArgs {
-    pub(crate) fn model(&self) -> anyhow::Result<Model> {
-        let kind = self.eval.unwrap_or(match (&self.weights, &self.model) {
-            (Some(_), _) => Kind::Hce,
-            (_, Some(_)) => Kind::Logistic,
-            _ => Kind::Nnue,
-        });
-        ensure!(
-            self.net.is_none() || kind == Kind::Nnue,
-            Usage("--net goes only with --eval nnue")
-        );
-        ensure!(
-            self.weights.is_none() || kind == Kind::Hce,
-            Usage("--weights goes only with --eval hce")
-        );
-        ensure!(
-            self.model.is_none() || kind == Kind::Logistic,
-            Usage("--model goes only with --eval logistic")
-        );
-        Ok(match kind {
-            Kind::Nnue => {
-                let network = self.net.as_ref().map(Network::load).transpose()?;
-                Model::Nnue(Arc::new(network.unwrap_or_else(Network::embedded)))
+    pub(crate) fn evaluation(&self) -> anyhow::Result<Evaluation> {
+        let files = [
+            (&self.net, EvalKind::Nnue, "--net goes only with --eval nnue"),
+            (&self.weights, EvalKind::Hce, "--weights goes only with --eval hce"),
+            (&self.model, EvalKind::Logistic, "--model goes only with --eval logistic"),
+        ];
+        let mut spec = EvalSpec::new(self.eval.unwrap_or_default());
+        for (file, kind, usage) in files {
+            if let Some(file) = file {
+                ensure!(self.eval.is_none_or(|asked| asked == kind), Usage(usage));
+                spec = EvalSpec::new(kind).with_file(file);
             }
-            Kind::Hce => Model::Hce(
-                self.weights.as_ref().map(Weights::load).transpose()?.unwrap_or_default(),
-            ),
-            Kind::Logistic => Model::Logistic(
-                self.model.as_ref().map(Logistic::load).transpose()?.unwrap_or_default(),
-            ),
-        })
+        }
+        Ok(spec.load()?)
+    }
+
+    pub(crate) fn config(&self) -> anyhow::Result<PlayerConfig> {
+        Ok(PlayerConfig::new(self.evaluation()?))
     }
 
     pub(crate) fn player(&self) -> anyhow::Result<Player> {
-        Ok(match self.model()? {
-            Model::Nnue(network) => Player::nnue(network),
-            Model::Hce(weights) => Player::hce(weights),
-            Model::Logistic(model) => Player::logistic(model),
-        })
+        Ok(self.config()?.into())
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct SyzygyArgs {
+    /// Folders of Syzygy tablebases, separated as in PATH
+    #[arg(long, value_name = "DIR")]
+    syzygy: Option<OsString>,
+}
+
+impl SyzygyArgs {
+    /// Unlike an engine, which must play on, a command stops rather than work without what was asked for.
+    pub(crate) fn open(&self) -> anyhow::Result<Option<TableGuide>> {
+        let Some(folders) = &self.syzygy else { return Ok(None) };
+        let tables = Tablebases::open(folders);
+        if let Some(problem) = tables.take_problems().first() {
+            bail!("--syzygy: {problem}");
+        }
+        ensure!(tables.max_men() > 0, "--syzygy: {} has no WDL tables", folders.display());
+        Ok(Some(TableGuide::new(Arc::new(tables))))
     }
 }

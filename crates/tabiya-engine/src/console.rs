@@ -27,6 +27,8 @@ pub struct Console {
     pub(crate) mode: CastlingMode,
     pub(crate) shown_lines: usize,
     pub(crate) shows_chances: bool,
+    /// Whether an xboard client puts up with `#` lines.
+    pub(crate) takes_comments: bool,
     /// How many commands have been refused.
     pub(crate) refusals: usize,
 }
@@ -39,6 +41,7 @@ impl Console {
             mode: CastlingMode::Standard,
             shown_lines: 1,
             shows_chances: false,
+            takes_comments: true,
             refusals: 0,
         }
     }
@@ -48,8 +51,19 @@ impl Console {
         for line in message.to_string().lines() {
             match self.style {
                 Style::Uci => self.print(Info::string(line)),
-                Style::Xboard { .. } => self.print(xboard::Reply::Comment(line.into())),
+                Style::Xboard { .. } if self.takes_comments => {
+                    self.print(xboard::Reply::Comment(line.into()));
+                }
+                Style::Xboard { .. } => tracing::info!("{line}"),
             }
+        }
+    }
+
+    /// Tells the user of a fault: `info string error: ...`, or xboard's `tellusererror`.
+    pub fn error(&mut self, cause: impl Display) {
+        match self.style {
+            Style::Uci => self.print(Info::string(format!("error: {cause}"))),
+            Style::Xboard { .. } => self.print(xboard::Reply::UserError(cause.to_string())),
         }
     }
 
@@ -117,11 +131,7 @@ impl Console {
     /// Says why a command was not carried out.
     pub(crate) fn refuse(&mut self, reason: impl Display) {
         self.refusals += 1;
-        let reason = reason.to_string();
-        match self.style {
-            Style::Uci => self.print(Info::string(format!("error: {reason}"))),
-            Style::Xboard { .. } => self.print(xboard::Reply::UserError(reason)),
-        }
+        self.error(reason);
     }
 
     pub(crate) fn flush(&mut self, output: &mut dyn Write) -> io::Result<()> {

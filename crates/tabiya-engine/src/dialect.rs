@@ -5,7 +5,11 @@ use std::time::Instant;
 
 use tabiya_protocol::BadLine;
 
-use crate::player::{Player, Verdict};
+use crate::state::State;
+use crate::task::Answer;
+
+/// The most bytes in a command, which is room for the longest game that the rules allow.
+pub(crate) const MAX_LINE: usize = 128 * 1024;
 
 /// A line from the client.
 pub(crate) struct Input {
@@ -33,16 +37,16 @@ pub(crate) enum Flow {
 
 /// One protocol's reading of commands. None of its methods waits for a search.
 pub(crate) trait Dialect: Send {
-    /// Carries out a command: any while the player is free, else one that [`triage`](Self::triage) picked.
-    fn execute(&mut self, player: &mut Player, input: &Input) -> Flow;
+    /// Carries out a command: any while the engine is idle, else one that [`triage`](Self::triage) picked.
+    fn execute(&mut self, state: &mut State, input: &Input) -> Flow;
 
     /// Looks at the commands that wait for a running search. Either picks one to carry out at once, or stops the
     /// search for one that cannot wait, or leaves them all.
-    fn triage(&mut self, player: &mut Player, waiting: &VecDeque<Input>) -> Option<usize>;
+    fn triage(&mut self, state: &mut State, waiting: &VecDeque<Input>) -> Option<usize>;
 
     /// Answers for a search that is over.
-    fn answer(&mut self, player: &mut Player, verdict: &Verdict);
+    fn answer(&mut self, state: &mut State, answer: &Answer);
 
     /// May start a search that nobody asked for, when there is nothing else to do.
-    fn idle(&mut self, _player: &mut Player) {}
+    fn idle(&mut self, _player: &mut State) {}
 }

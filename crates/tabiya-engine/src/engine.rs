@@ -1,30 +1,15 @@
 //! Describing an engine, and running it.
 
 use std::fmt;
-use std::io::{self, Read, Write};
-use std::sync::mpsc;
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Sender};
 
+use crate::dialect;
+use crate::error::RunError;
+use crate::extension::Extension;
 use crate::parts::PartId;
 use crate::server::{self, Ending, Source};
-use crate::{Extension, Refusal};
-
-/// Why an engine did not run to a clean end.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RunError {
-    /// The engine could not be put together, as when the default of an option was refused.
-    #[error("{0}")]
-    Setup(Refusal),
-    /// The output failed in another way than by being closed, or a thread could not be started.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// Some of the commands given to [`Engine::run_commands`] were refused; the output says why.
-    #[error("{0} of the commands failed")]
-    Commands(usize),
-    /// The search or the extension panicked.
-    #[error("the engine has crashed")]
-    Panicked,
-}
+use crate::state::State;
 
 /// A chess engine that is ready to run. It speaks UCI, or xboard if the client starts with `xboard`.
 pub struct Engine {
@@ -37,7 +22,7 @@ pub struct Engine {
 
 impl Engine {
     /// The most bytes in a command, which is room for the longest game that the rules allow.
-    pub const MAX_LINE: usize = 128 * 1024;
+    pub const MAX_LINE: usize = dialect::MAX_LINE;
 
     /// An engine with the common options. By custom, `name` ends with the version.
     pub fn new(name: &str, author: &str, extension: impl Extension + 'static) -> Self {
@@ -104,8 +89,24 @@ impl Engine {
 
     fn serve(self, source: Source<'_>, output: &mut (dyn Write + Send)) -> Ending {
         let (ended, ending) = mpsc::channel();
-        server::serve(self, source, output, &ended);
+        self.serve_and_tell(source, output, &ended);
         ending.try_recv().unwrap_or(Err(RunError::Panicked))
+    }
+
+    /// The ending goes to `ended` as soon as it is known, which may be while this call is still waiting for input.
+    pub(crate) fn serve_and_tell(
+        self,
+        source: Source<'_>,
+        output: &mut (dyn Write + Send),
+        ended: &Sender<Ending>,
+    ) {
+        let Self { name, author, extension, parts, defaults } = self;
+        let state = State::new(name, author, extension, &parts).map_err(RunError::Setup);
+        if let Err(error) =
+            state.and_then(|state| server::serve(state, &defaults, source, output, ended))
+        {
+            let _ = ended.send(Err(error));
+        }
     }
 }
 

@@ -1,16 +1,14 @@
 //! What makes one engine differ from another.
 
-use std::sync::Arc;
-
 use tabiya_board::{Game, GameResult, Move, Position};
 use tabiya_eval::Score;
 use tabiya_protocol::{OptionSpec, OptionValue};
-use tabiya_search::{Limits, Outcome, Report};
+use tabiya_search::{Outcome, Report};
 
-use crate::{Console, Rig};
-
-/// Why an option or a command was refused, in words for the user. Any error or text converts into it.
-pub type Refusal = Box<dyn std::error::Error + Send + Sync>;
+use crate::console::Console;
+use crate::error::Refusal;
+use crate::request::Request;
+use crate::rig::Rig;
 
 /// An engine's own behaviour, in both protocols. Only [`equip`](Self::equip) is required.
 ///
@@ -39,6 +37,12 @@ pub trait Extension: Send {
         console: &mut Console,
     ) -> Result<(), Refusal> {
         Ok(())
+    }
+
+    /// The most megabytes that the extension's search takes besides the transposition table. xboard's `memory`
+    /// command states a total, of which the table gets the rest.
+    fn extra_megabytes(&self) -> usize {
+        0
     }
 
     /// The commands to add.
@@ -115,77 +119,6 @@ impl CommandSpec {
     /// The line for a command.
     pub const fn new(name: &'static str, arguments: &'static str, summary: &'static str) -> Self {
         Self { name, arguments, summary }
-    }
-}
-
-/// What a search is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Purpose {
-    /// A move is wanted.
-    Play,
-    /// The game's last move is a guess. If it comes true, the purpose becomes `Play`.
-    Ponder,
-    /// The search goes on until it is stopped.
-    Analyse,
-}
-
-/// A search that was asked for.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// What to search and when to stop.
-    pub limits: Limits,
-    pub(crate) game: Arc<Game>,
-    pub(crate) purpose: Purpose,
-    decided: bool,
-}
-
-impl Request {
-    pub(crate) fn new(game: Arc<Game>, limits: Limits, purpose: Purpose) -> Self {
-        Self { limits, game, purpose, decided: false }
-    }
-
-    /// The game whose last position is searched.
-    pub fn game(&self) -> &Game {
-        &self.game
-    }
-
-    /// What the search is for.
-    pub fn purpose(&self) -> Purpose {
-        self.purpose
-    }
-
-    /// Whether the user lets the search choose `mv`.
-    pub fn allows(&self, mv: Move) -> bool {
-        self.game.position().is_legal(mv)
-            && (self.limits.root_moves.is_empty() || self.limits.root_moves.contains(&mv))
-    }
-
-    /// Plays `mv` at once, as from a book, if the request [allows](Self::allows) it. It is still searched to
-    /// depth 1, since match runners expect a score.
-    pub fn decide(&mut self, mv: Move) {
-        if self.allows(mv) {
-            self.limits.root_moves = vec![mv];
-            self.limits.depth = Some(1);
-            self.decided = true;
-        }
-    }
-
-    /// Whether a book has decided the move already.
-    pub fn is_decided(&self) -> bool {
-        self.decided
-    }
-
-    /// Whether a move is wanted after an amount of work that no game's clock dictates.
-    pub(crate) fn has_fixed_size(&self) -> bool {
-        let Limits { depth, nodes, soft_nodes, mate, move_time, .. } = self.limits;
-        self.purpose == Purpose::Play
-            && (depth.or(mate).is_some() || nodes.or(soft_nodes).is_some() || move_time.is_some())
-    }
-
-    /// Whether only the client will end this search.
-    pub(crate) fn is_endless(&self) -> bool {
-        self.purpose != Purpose::Play || !(self.has_fixed_size() || self.limits.clock.is_some())
     }
 }
 

@@ -10,8 +10,9 @@ use lexopt::prelude::{Long, Short, Value, ValueExt};
 use tabiya_protocol::uci::{Command, Go};
 use tabiya_search::STACK_SIZE;
 
-use crate::server::{self, Source};
-use crate::{Engine, RunError};
+use crate::engine::Engine;
+use crate::error::RunError;
+use crate::server::Source;
 
 const USAGE: &str = r#"
 Arguments: [--eval KIND] [--net FILE] [--option NAME=VALUE]... [COMMAND]...
@@ -27,7 +28,7 @@ With commands, it runs each to its end and exits. The command help lists them.
   bench
   "position startpos moves e2e4" "go depth 12""#;
 
-enum Errand {
+enum Action {
     Print(String),
     Run(Vec<String>),
 }
@@ -50,12 +51,12 @@ impl Engine {
                 let _ = writeln!(errors, "error: {error}\n{USAGE}");
                 return ExitCode::from(2);
             }
-            Ok(Errand::Print(text)) => {
+            Ok(Action::Print(text)) => {
                 let _ = writeln!(output, "{text}");
                 Ok(())
             }
-            Ok(Errand::Run(commands)) if commands.is_empty() => self.run_detached(input, output),
-            Ok(Errand::Run(commands)) => self.run_commands(commands, output),
+            Ok(Action::Run(commands)) if commands.is_empty() => self.run_detached(input, output),
+            Ok(Action::Run(commands)) => self.run_commands(commands, output),
         };
         result.map_or_else(
             |error| {
@@ -66,14 +67,14 @@ impl Engine {
         )
     }
 
-    fn read_arguments(&mut self, mut parser: lexopt::Parser) -> Result<Errand, lexopt::Error> {
+    fn read_arguments(&mut self, mut parser: lexopt::Parser) -> Result<Action, lexopt::Error> {
         let mut commands = Vec::new();
         while let Some(argument) = parser.next()? {
             match argument {
                 Short('h') | Long("help") => {
-                    return Ok(Errand::Print(format!("{}, a chess engine\n{USAGE}", self.name)));
+                    return Ok(Action::Print(format!("{}, a chess engine\n{USAGE}", self.name)));
                 }
-                Short('V') | Long("version") => return Ok(Errand::Print(self.name.clone())),
+                Short('V') | Long("version") => return Ok(Action::Print(self.name.clone())),
                 // First, since loading a file for an evaluator that is not playing draws a remark.
                 Long("eval") => self.defaults.insert(0, ("Eval".into(), parser.value()?.string()?)),
                 Long("net") => self.defaults.push(("EvalFile".into(), parser.value()?.string()?)),
@@ -93,7 +94,7 @@ impl Engine {
         {
             return Err(r#"go needs its limits in the same argument, as in "go depth 12""#.into());
         }
-        Ok(Errand::Run(commands))
+        Ok(Action::Run(commands))
     }
 
     /// Like `run`, but returns even while the input is silent, since a read cannot be interrupted.
@@ -103,7 +104,7 @@ impl Engine {
         mut output: impl Write + Send + 'static,
     ) -> Result<(), RunError> {
         let (ended, ending) = mpsc::channel();
-        let serve = move || server::serve(self, Source::Client(&mut input), &mut output, &ended);
+        let serve = move || self.serve_and_tell(Source::Client(&mut input), &mut output, &ended);
         thread::Builder::new().name("commands".into()).stack_size(STACK_SIZE).spawn(serve)?;
         ending.recv().unwrap_or(Err(RunError::Panicked)).map(drop)
     }

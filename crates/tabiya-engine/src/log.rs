@@ -1,13 +1,13 @@
 //! `Debug Log File`: the conversation and the libraries' diagnostics.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tracing::{Dispatch, Level};
 
-use crate::Refusal;
+use crate::error::Refusal;
 
 /// A destination for `tracing` events that can change while the engine runs.
 #[derive(Clone, Default)]
@@ -61,7 +61,22 @@ fn append_to(path: &str) -> io::Result<File> {
     let _probe =
         std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options.clone(), libc::O_NONBLOCK)
             .open(path)?;
-    options.open(path)
+    let file = options.open(path)?;
+    // Devices and pipes have no length, and nothing to spoil.
+    if file.metadata()?.len() > 0 && !is_log(File::open(path)?)? {
+        return Err(io::Error::other("the file exists, and is not an engine's log"));
+    }
+    Ok(file)
+}
+
+/// Whether the file starts as `tracing` starts a line: with a time in UTC and a level.
+fn is_log(file: File) -> io::Result<bool> {
+    let mut head = Vec::new();
+    file.take(64).read_to_end(&mut head)?;
+    let head = String::from_utf8_lossy(&head);
+    let mut words = head.split_whitespace();
+    Ok(words.next().is_some_and(|time| time.contains('T') && time.ends_with('Z'))
+        && words.next().is_some_and(|level| level.parse::<Level>().is_ok()))
 }
 
 impl Write for Log {

@@ -5,6 +5,8 @@ use std::fmt;
 
 use tabiya_board::Position;
 use tabiya_eval::{Evaluator, Guide, Score};
+#[cfg(feature = "evaluators")]
+use tabiya_player::{AnyEvaluator, PlayerConfig};
 use tabiya_search::{Search, Searcher};
 
 use crate::parts::Parts;
@@ -22,7 +24,9 @@ pub(crate) struct Equipment {
     pub(crate) static_score: StaticScore,
 }
 
-/// Where an extension installs its searcher, and finds the parts that the user's options chose.
+/// The builder of an engine's searcher: an extension installs one here, and finds the parts that the user's
+/// options chose.
+#[doc(alias = "builder")]
 pub struct Rig<'a> {
     #[cfg_attr(
         not(any(feature = "evaluators", feature = "syzygy", feature = "tune")),
@@ -47,8 +51,34 @@ impl<'a> Rig<'a> {
     /// The evaluator that the options of [`Engine::with_evaluator_options`](crate::Engine::with_evaluator_options)
     /// choose.
     #[cfg(feature = "evaluators")]
-    pub fn evaluator(&self) -> crate::BuiltInEvaluator {
-        self.parts.evaluators.chosen()
+    pub fn evaluator(&self) -> AnyEvaluator {
+        self.parts.evaluators.evaluation.evaluator()
+    }
+
+    /// The evaluation and the tablebases that the options choose, for [`assemble`](Self::assemble).
+    #[cfg(feature = "evaluators")]
+    pub fn config(&self) -> PlayerConfig {
+        let config = PlayerConfig::new(self.parts.evaluators.evaluation.clone());
+        #[cfg(feature = "syzygy")]
+        let config = config.with_tablebases(self.tables());
+        config
+    }
+
+    /// Installs the searcher that `config` describes. It is compiled already, so this builds quicker than
+    /// [`alpha_beta`](Self::alpha_beta).
+    #[cfg(feature = "evaluators")]
+    pub fn assemble(&mut self, config: &PlayerConfig) {
+        #[cfg(feature = "tune")]
+        let parameters = self.parameters();
+        let evaluator = config.evaluation().evaluator();
+        #[cfg_attr(not(feature = "tune"), expect(unused_variables))]
+        let searcher = self.install(
+            evaluator,
+            |_| config.searcher(),
+            |searcher, _| config.configure(searcher),
+        );
+        #[cfg(feature = "tune")]
+        searcher.set_parameters(parameters);
     }
 
     /// The guide to the tables that the options of [`Engine::with_syzygy_options`](crate::Engine::with_syzygy_options)
@@ -58,13 +88,13 @@ impl<'a> Rig<'a> {
         self.parts.tables.guide().filter(|_| !self.repeatable)
     }
 
-    /// The search parameters that the options set. [`alpha_beta`](Self::alpha_beta) applies them by itself.
+    /// The search parameters that the options set. Only [`install`](Self::install) leaves them to its caller.
     #[cfg(feature = "tune")]
     pub fn parameters(&self) -> tabiya_search::Parameters {
         self.parts.tuning.parameters
     }
 
-    /// Installs Tabiya's alpha-beta search.
+    /// Installs Tabiya's alpha-beta search with any evaluator and guide.
     pub fn alpha_beta<E: Evaluator + 'static, G: Guide + 'static>(
         &mut self,
         evaluator: E,

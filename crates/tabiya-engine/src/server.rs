@@ -13,10 +13,10 @@ use tabiya_protocol::LineReader;
 use tabiya_search::STACK_SIZE;
 use tracing::dispatcher;
 
-use crate::dialect::Input;
-use crate::player::{Job, Player};
+use crate::dialect::{Input, MAX_LINE};
+use crate::error::RunError;
 use crate::session::{Pause, Session};
-use crate::{Engine, RunError};
+use crate::state::{Job, State};
 
 /// Where commands come from.
 pub(crate) enum Source<'a> {
@@ -27,34 +27,21 @@ pub(crate) enum Source<'a> {
 /// How an engine ended: with this many refused commands, or with an error.
 pub(crate) type Ending = Result<usize, RunError>;
 
-/// Runs an engine. Its ending goes to `ended` as soon as it is known, which may be while this call is still
-/// waiting for input.
+/// Runs an engine, and sends its ending to `ended`. An error means that it never started.
 pub(crate) fn serve(
-    engine: Engine,
-    source: Source<'_>,
-    output: &mut (dyn Write + Send),
-    ended: &Sender<Ending>,
-) {
-    if let Err(error) = start(engine, source, output, ended) {
-        let _ = ended.send(Err(error));
-    }
-}
-
-fn start(
-    mut engine: Engine,
+    mut state: State,
+    defaults: &[(String, String)],
     source: Source<'_>,
     output: &mut (dyn Write + Send),
     ended: &Sender<Ending>,
 ) -> Result<(), RunError> {
-    let defaults = std::mem::take(&mut engine.defaults);
-    let mut player = Player::new(engine)?;
-    let log = player.log.dispatch();
+    let log = state.log.dispatch();
     let _logging = dispatcher::set_default(&log);
-    player.prepare(&defaults).map_err(RunError::Setup)?;
+    state.prepare(defaults).map_err(RunError::Setup)?;
 
     let (jobs, inbox) = mpsc::channel();
     let server = Server {
-        session: Mutex::new(Some(Session::new(player, output, jobs))),
+        session: Mutex::new(Some(Session::new(state, output, jobs))),
         changed: Condvar::new(),
         ended,
     };
@@ -103,13 +90,13 @@ impl<'a> Server<'a> {
         let _alarm = PanicAlarm(self);
         for job in inbox {
             job(&|change| {
-                self.update(|session| change(&mut session.player));
+                self.update(|session| change(&mut session.state));
             });
         }
     }
 
     fn listen(&self, input: &mut dyn Read) {
-        let mut lines = LineReader::new(BufReader::new(input), Engine::MAX_LINE);
+        let mut lines = LineReader::new(BufReader::new(input), MAX_LINE);
         // A client whose input fails is as gone as one that closed it.
         while let Some(line) = lines.read_line().inspect_err(log_failure).ok().flatten() {
             let input = Input { line, read_at: Instant::now() };
@@ -161,7 +148,7 @@ impl Drop for PanicAlarm<'_, '_> {
     fn drop(&mut self) {
         if thread::panicking() {
             if let Some(session) = self.0.lock().take() {
-                session.player.stop();
+                session.state.stop();
             }
             let _ = self.0.ended.send(Err(RunError::Panicked));
             self.0.changed.notify_all();

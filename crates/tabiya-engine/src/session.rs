@@ -5,9 +5,10 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::mpsc::Sender;
 
 use crate::dialect::{Dialect, Flow, Input};
-use crate::player::{Job, Player};
+use crate::error::RunError;
+use crate::extension::EndCause;
+use crate::state::{Job, State};
 use crate::uci::Uci;
-use crate::{EndCause, RunError};
 
 /// Commands that may wait, in number and in bytes, before the engine stops reading.
 const BACKLOG: (usize, usize) = (1024, 1 << 20);
@@ -24,7 +25,7 @@ pub(crate) enum Pause {
 }
 
 pub(crate) struct Session<'a> {
-    pub(crate) player: Player,
+    pub(crate) state: State,
     pub(crate) pause: Option<Pause>,
     dialect: Box<dyn Dialect>,
     waiting: VecDeque<Input>,
@@ -35,14 +36,10 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(crate) fn new(
-        player: Player,
-        output: &'a mut (dyn Write + Send),
-        jobs: Sender<Job>,
-    ) -> Self {
+    pub(crate) fn new(state: State, output: &'a mut (dyn Write + Send), jobs: Sender<Job>) -> Self {
         let dialect = Box::new(Uci::default());
         Self {
-            player,
+            state,
             pause: None,
             dialect,
             waiting: VecDeque::new(),
@@ -65,30 +62,30 @@ impl<'a> Session<'a> {
         while self.step() {
             self.dispatch();
         }
-        if !self.player.is_busy()
+        if !self.state.is_busy()
             && !self.quitting
             && matches!(self.pause, None | Some(Pause::Backlog))
         {
-            self.dialect.idle(&mut self.player);
+            self.dialect.idle(&mut self.state);
         }
         self.dispatch();
     }
 
     fn step(&mut self) -> bool {
         let next = if self.quitting {
-            self.player.abandon();
+            self.state.abandon();
             None
-        } else if self.player.is_busy() {
+        } else if self.state.is_busy() {
             self.urgent_command()
         } else {
             self.waiting.pop_front()
         };
         if let Some(input) = next {
             self.execute(&input);
-        } else if let Some(verdict) = self.player.conclude() {
-            self.dialect.answer(&mut self.player, &verdict);
+        } else if let Some(answer) = self.state.conclude() {
+            self.dialect.answer(&mut self.state, &answer);
             self.dispatch();
-            self.player.reflect(&verdict);
+            self.state.report_finished(&answer);
         } else {
             return false;
         }
@@ -96,7 +93,7 @@ impl<'a> Session<'a> {
     }
 
     fn execute(&mut self, input: &Input) {
-        match self.dialect.execute(&mut self.player, input) {
+        match self.dialect.execute(&mut self.state, input) {
             Flow::Continue => {}
             Flow::Switch(dialect) => self.dialect = dialect,
             Flow::Quit => self.quitting = true,
@@ -105,11 +102,11 @@ impl<'a> Session<'a> {
 
     fn urgent_command(&mut self) -> Option<Input> {
         // A stopped task ends in a moment, and its answer must come before those of later commands.
-        if self.player.is_stopping() {
+        if self.state.is_stopping() {
             return None;
         }
-        let Some(thought) = self.player.thought() else {
-            // A chore heeds only a `stop` that is not meant for a later search.
+        let Some(search) = self.state.search() else {
+            // A tool heeds only a `stop` that is not meant for a later search.
             if self
                 .waiting
                 .iter()
@@ -117,36 +114,36 @@ impl<'a> Session<'a> {
                 .take_while(|&verb| verb != "go")
                 .any(|verb| verb == "stop")
             {
-                self.player.stop();
+                self.state.stop();
             }
             return None;
         };
         let stranded = match self.pause {
             None => false,
-            Some(Pause::Backlog) => thought.request.is_endless(),
-            Some(Pause::Argument) => self.player.is_holding(),
-            Some(Pause::EndOfInput) => !thought.request.has_fixed_size(),
+            Some(Pause::Backlog) => search.request.is_endless(),
+            Some(Pause::Argument) => self.state.is_holding(),
+            Some(Pause::EndOfInput) => !search.request.has_fixed_size(),
         };
-        let urgent = self.dialect.triage(&mut self.player, &self.waiting);
+        let urgent = self.dialect.triage(&mut self.state, &self.waiting);
         if urgent.is_none() && stranded {
-            self.player.stop();
+            self.state.stop();
         }
         self.waiting.remove(urgent?)
     }
 
-    /// Sends off what the player has prepared.
+    /// Sends off the job and the output that are waiting.
     fn dispatch(&mut self) {
-        if let Some(job) = self.player.job.take() {
+        if let Some(job) = self.state.job.take() {
             // The search thread outlives the session.
             let _ = self.jobs.send(job);
         }
-        if let Some(error) = self.player.log.take_failure() {
-            self.player.console.say(format_args!("error: the log file is closed: {error}"));
+        if let Some(error) = self.state.log.take_failure() {
+            self.state.console.error(format_args!("the log file is closed: {error}"));
         }
-        if let Err(error) = self.player.console.flush(self.output) {
+        if let Err(error) = self.state.console.flush(self.output) {
             self.write_error.get_or_insert(error);
             self.quitting = true;
-            self.player.abandon();
+            self.state.abandon();
         }
     }
 
@@ -156,12 +153,12 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn is_idle(&self) -> bool {
-        !self.player.is_busy() && self.waiting.is_empty()
+        !self.state.is_busy() && self.waiting.is_empty()
     }
 
     pub(crate) fn is_over(&self) -> bool {
         if self.quitting {
-            !self.player.is_busy()
+            !self.state.is_busy()
         } else {
             self.is_idle() && self.pause == Some(Pause::EndOfInput)
         }
@@ -169,13 +166,13 @@ impl<'a> Session<'a> {
 
     /// Ends the game in progress. Returns the number of commands that were refused.
     pub(crate) fn close(mut self) -> Result<usize, RunError> {
-        self.player.end_game(EndCause::Exit, None);
+        self.state.end_game(EndCause::Exit, None);
         self.dispatch();
         match self.write_error {
             // A client that has gone away is an ordinary end, even for the work that it cut short.
             Some(error) if error.kind() == ErrorKind::BrokenPipe => Ok(0),
             Some(error) => Err(RunError::Io(error)),
-            None => Ok(self.player.console.refusals),
+            None => Ok(self.state.console.refusals),
         }
     }
 }

@@ -9,10 +9,14 @@ use tabiya_protocol::uci::{Command, Go, Reply};
 use tabiya_protocol::{Excerpt, MoveText, ParseError};
 use tabiya_search::{Limits, TimeLeft};
 
+use crate::console::Console;
 use crate::dialect::{Dialect, Flow, Input};
-use crate::player::{Player, Verdict};
+use crate::error::Refusal;
+use crate::request::Purpose;
+use crate::state::State;
+use crate::task::Answer;
+use crate::tools;
 use crate::xboard::Xboard;
-use crate::{Console, Purpose, Refusal, tools};
 
 const NO_MOVE: Reply = Reply::BestMove { best: None, ponder: None };
 
@@ -25,29 +29,29 @@ pub(crate) struct Uci {
 }
 
 impl Dialect for Uci {
-    fn execute(&mut self, player: &mut Player, input: &Input) -> Flow {
+    fn execute(&mut self, state: &mut State, input: &Input) -> Flow {
         if input.verb() == "position" {
-            player.game = None;
+            state.game = None;
         }
         let result = match input.line.as_deref().map(str::parse) {
             Ok(Ok(Command::Quit)) => return Flow::Quit,
-            Ok(Ok(command)) => self.obey(player, command, input.read_at),
+            Ok(Ok(command)) => self.obey(state, command, input.read_at),
             Ok(Err(ParseError::Unknown(verb))) if verb == "xboard" && !self.greeted => {
-                return Flow::Switch(Box::new(Xboard::new(player)));
+                return Flow::Switch(Box::new(Xboard::new(state)));
             }
-            Ok(Err(error @ ParseError::Unknown(_))) => tools::run(player, input.text())
+            Ok(Err(error @ ParseError::Unknown(_))) => tools::run(state, input.text())
                 .unwrap_or_else(|| Err(format!("{error}; try help").into())),
-            Ok(Err(error)) => self.recover(player, input, error.into()),
-            Err(bad) => self.recover(player, input, bad.clone().into()),
+            Ok(Err(error)) => self.recover(state, input, error.into()),
+            Err(bad) => self.recover(state, input, bad.clone().into()),
         };
         if let Err(reason) = result {
-            player.console.refuse(reason);
+            state.console.refuse(reason);
         }
         Flow::Continue
     }
 
-    fn triage(&mut self, player: &mut Player, waiting: &VecDeque<Input>) -> Option<usize> {
-        let request = &player.thought()?.request;
+    fn triage(&mut self, state: &mut State, waiting: &VecDeque<Input>) -> Option<usize> {
+        let request = &state.search()?.request;
         for (index, input) in waiting.iter().enumerate() {
             match input.verb() {
                 "isready" => return Some(index),
@@ -57,29 +61,28 @@ impl Dialect for Uci {
                 "go" | "ucinewgame" if request.is_endless() => {}
                 _ => continue,
             }
-            player.stop();
+            state.stop();
             break;
         }
         None
     }
 
-    fn answer(&mut self, player: &mut Player, verdict: &Verdict) {
-        let moves: Vec<_> = verdict.chosen.into_iter().chain(verdict.reply).collect();
+    fn answer(&mut self, state: &mut State, answer: &Answer) {
+        let moves: Vec<_> = answer.chosen.into_iter().chain(answer.reply).collect();
         let mut moves =
-            MoveText::line(verdict.request.game.position(), &moves, player.console.mode)
-                .into_iter();
-        player.console.print(Reply::BestMove { best: moves.next(), ponder: moves.next() });
+            MoveText::line(answer.request.game.position(), &moves, state.console.mode).into_iter();
+        state.console.print(Reply::BestMove { best: moves.next(), ponder: moves.next() });
     }
 }
 
 impl Uci {
     fn obey(
         &mut self,
-        player: &mut Player,
+        state: &mut State,
         command: Command,
         read_at: Instant,
     ) -> Result<(), Refusal> {
-        let console = &mut player.console;
+        let console = &mut state.console;
         if matches!(command, Command::Stop | Command::PonderHit | Command::Go(_))
             && std::mem::take(&mut self.owes_answer)
         {
@@ -88,9 +91,9 @@ impl Uci {
         match command {
             Command::Uci => {
                 self.greeted = true;
-                console.print(Reply::Name(player.name.clone()));
-                console.print(Reply::Author(player.author.clone()));
-                player
+                console.print(Reply::Name(state.name.clone()));
+                console.print(Reply::Author(state.author.clone()));
+                state
                     .options
                     .specs()
                     .iter()
@@ -99,17 +102,17 @@ impl Uci {
             }
             Command::IsReady => console.print(Reply::ReadyOk),
             Command::SetOption { name, value } => {
-                player.set_option(&name, value.as_deref().unwrap_or_default())?;
+                state.set_option(&name, value.as_deref().unwrap_or_default())?;
             }
-            Command::NewGame => player.new_game()?,
+            Command::NewGame => state.new_game()?,
             Command::Position(text) => {
                 let game = text
                     .to_game(console.mode)
                     .map_err(|error| format!("position refused: {error}"))?;
-                player.game = Some(Arc::new(game));
+                state.game = Some(Arc::new(game));
             }
-            Command::Go(go) => self.go(player, &go, read_at),
-            Command::PonderHit => player.ponder_hit(),
+            Command::Go(go) => self.go(state, &go, read_at),
+            Command::PonderHit => state.ponder_hit(),
             // `stop` and `quit` have had their effect by now, and the rest need none.
             _ => {}
         }
@@ -119,23 +122,23 @@ impl Uci {
     /// Deals with a known command that cannot be read. A `go` is still answered, or the client would wait for ever.
     fn recover(
         &mut self,
-        player: &mut Player,
+        state: &mut State,
         input: &Input,
         reason: Refusal,
     ) -> Result<(), Refusal> {
         match input.verb() {
             "position" => Err(format!("position refused: {reason}").into()),
             "go" if input.text().split_whitespace().nth(1) != Some("perft") => {
-                player.console.refuse(format_args!("{reason}; searching to depth 1"));
-                self.obey(player, Command::Go(Go::depth(1)), input.read_at)
+                state.console.refuse(format_args!("{reason}; searching to depth 1"));
+                self.obey(state, Command::Go(Go::depth(1)), input.read_at)
             }
             _ => Err(reason),
         }
     }
 
-    fn go(&mut self, player: &mut Player, go: &Go, read_at: Instant) {
+    fn go(&mut self, state: &mut State, go: &Go, read_at: Instant) {
         if !go.ignored.is_empty() {
-            player.console.refuse(format_args!("go ignores {}", Excerpt(&go.ignored.join(" "))));
+            state.console.refuse(format_args!("go ignores {}", Excerpt(&go.ignored.join(" "))));
             // A misspelt limit must not turn into a search without end.
             let mut understood = go.clone();
             understood.ignored.clear();
@@ -143,28 +146,28 @@ impl Uci {
             if understood == Go::default() {
                 understood.search_moves.clone_from(&go.search_moves);
                 understood.depth = Some(1);
-                player.console.say("searching to depth 1");
-                return self.go(player, &understood, read_at);
+                state.console.say("searching to depth 1");
+                return self.go(state, &understood, read_at);
             }
         }
         if let Some(depth) = go.perft {
-            return tools::perft(player, depth)
-                .unwrap_or_else(|reason| player.console.refuse(reason));
+            return tools::perft(state, depth)
+                .unwrap_or_else(|reason| state.console.refuse(reason));
         }
         let purpose = match go {
             Go { infinite: true, .. } => Purpose::Analyse,
             Go { ponder: true, .. } => Purpose::Ponder,
             _ => Purpose::Play,
         };
-        let started = player.game().and_then(|game| {
-            let limits = limits(go, game.position(), &mut player.console);
-            player.think(game, limits, purpose, read_at)
+        let started = state.game().and_then(|game| {
+            let limits = limits(go, game.position(), &mut state.console);
+            state.think(game, limits, purpose, read_at)
         });
         if let Err(reason) = started {
-            player.console.refuse(reason);
+            state.console.refuse(reason);
             self.owes_answer = purpose != Purpose::Play;
             if !self.owes_answer {
-                player.console.print(NO_MOVE);
+                state.console.print(NO_MOVE);
             }
         }
     }

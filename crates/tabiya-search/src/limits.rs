@@ -11,8 +11,8 @@ use crate::value;
 /// ```
 /// use tabiya_search::Limits;
 ///
-/// let mut limits = Limits::depth(12);
-/// limits.lines = 3;
+/// let limits = Limits::depth(12).with_nodes(1_000_000).with_lines(3);
+/// assert_eq!((limits.depth, limits.lines), (Some(12), 3));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -73,6 +73,47 @@ impl Limits {
     /// Search for this long.
     pub fn move_time(time: Duration) -> Self {
         Self { move_time: Some(time), ..Self::default() }
+    }
+
+    /// Search for a share of this clock.
+    pub fn clock(clock: TimeLeft) -> Self {
+        Self { clock: Some(clock), ..Self::default() }
+    }
+
+    /// Also stop after this depth.
+    #[must_use]
+    pub fn with_depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Also stop at this many nodes.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Also stop after this long.
+    #[must_use]
+    pub fn with_move_time(self, time: Duration) -> Self {
+        Self { move_time: Some(time), ..self }
+    }
+
+    /// Also stop on proving a mate in at most this many moves.
+    #[must_use]
+    pub fn with_mate(self, moves: u32) -> Self {
+        Self { mate: Some(moves), ..self }
+    }
+
+    /// Give this many of the best moves an exact score and a line (MultiPV).
+    #[must_use]
+    pub fn with_lines(self, lines: usize) -> Self {
+        Self { lines, ..self }
+    }
+
+    /// Choose among these moves only, as UCI's `searchmoves` does.
+    #[must_use]
+    pub fn with_root_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { root_moves: moves.into_iter().collect(), ..self }
     }
 
     pub(crate) fn last_depth(&self) -> u32 {

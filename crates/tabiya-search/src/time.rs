@@ -6,9 +6,9 @@ use crate::{Limits, TimeLeft};
 
 /// No move is given longer, which keeps the arithmetic far from overflow.
 const A_YEAR: Duration = Duration::from_hours(24 * 365);
-/// Below this, moves get quicker until the increment has refilled the clock. A busy machine can
-/// stall a process for 50 ms or more.
-const CUSHION: Duration = Duration::from_millis(200);
+/// What stays on the clock whatever the increment, since a busy machine can stall a process for
+/// a few hundred milliseconds.
+const STALL_RESERVE: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Budget {
@@ -69,13 +69,17 @@ impl Confidence {
 fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
     let (remaining, increment) = (clock.remaining.min(A_YEAR), clock.increment.min(A_YEAR));
     let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+    let usable = remaining.saturating_sub(overhead);
+    let above_reserve = usable.saturating_sub(STALL_RESERVE);
     // Every later move loses the overhead too, unless the increment pays for it.
     let later_moves = moves_to_go.map_or(20, |moves| moves.min(50) - 1);
-    let reserve = overhead.saturating_sub(increment).saturating_mul(later_moves);
-    let usable = remaining.saturating_sub(overhead);
+    let later_lag = overhead.saturating_sub(increment).saturating_mul(later_moves);
     // With no control to reach, playing at once for the sake of moves that may never come loses.
-    let reserve = if moves_to_go.is_some() { reserve } else { reserve.min(usable * 3 / 4) };
-    let available = usable.saturating_sub(reserve);
+    let later_lag =
+        if moves_to_go.is_some() { later_lag } else { later_lag.min(above_reserve * 2 / 3) };
+    // Inside the reserve, moves get ever quicker but are still searched.
+    let least = (usable / 10).mul_f64(usable.div_duration_f64(STALL_RESERVE).min(1.0));
+    let available = above_reserve.saturating_sub(later_lag).max(least);
     let (share, most) = match moves_to_go {
         None => (available / 28, available * 2 / 5),
         Some(moves) => {
@@ -83,7 +87,6 @@ fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
         }
     };
     let soft = share + increment * 2 / 5;
-    let soft = soft.mul_f64(usable.div_duration_f64(CUSHION).min(1.0));
     (soft.min(most), (soft * 5).min(most))
 }
 
@@ -106,13 +109,27 @@ mod tests {
     }
 
     #[test]
-    fn a_small_increment_keeps_a_cushion_on_the_clock() {
-        let (increment, mut remaining) = (10 * MILLISECOND, 1000 * MILLISECOND);
-        for _ in 0..300 {
-            let clock = TimeLeft { remaining, increment, moves_to_go: None };
-            remaining = (remaining + increment).saturating_sub(2 * shares_of(clock, increment).0);
-            assert!(remaining > 120 * MILLISECOND, "{remaining:?}");
+    fn the_reserve_stays_on_the_clock_when_every_move_takes_its_hard_limit() {
+        let overhead = 10 * MILLISECOND;
+        for increment in [10, 20, 100, 1000].map(|it| it * MILLISECOND) {
+            let mut remaining = 2000 * MILLISECOND;
+            for _ in 0..300 {
+                remaining -= shares_of(TimeLeft::new(remaining, increment, None), overhead).1;
+                assert!(remaining > 300 * MILLISECOND, "{remaining:?} with {increment:?}");
+                remaining += increment;
+            }
         }
+    }
+
+    #[test]
+    fn one_second_lasts_250_moves_that_each_lag_a_millisecond() {
+        let mut remaining = 1000 * MILLISECOND;
+        for _ in 0..250 {
+            let (soft, _) =
+                shares_of(TimeLeft::new(remaining, Duration::ZERO, None), 10 * MILLISECOND);
+            remaining = remaining.saturating_sub(soft * 3 / 2 + MILLISECOND);
+        }
+        assert!(remaining > 100 * MILLISECOND, "{remaining:?}");
     }
 
     #[test]

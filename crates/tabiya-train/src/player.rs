@@ -4,17 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use tabiya_board::{Game, Move};
-use tabiya_eval::{Either, Evaluator, Score};
-use tabiya_hce::{Hce, Weights};
+use tabiya_eval::{Evaluator, Score};
+use tabiya_hce::Weights;
 use tabiya_logistic::Logistic;
-use tabiya_nnue::{Network, Nnue};
+use tabiya_nnue::Network;
+use tabiya_player::PlayerConfig;
 use tabiya_search::{Control, Limits, Search, Searcher, Signals, Stopwatch, TableError};
 
 /// Small enough to clear before every game, and ample for searches of thousands of nodes.
 const TABLE_MEGABYTES: usize = 2;
-
-/// Tabiya's evaluators as one type, so that the search is compiled once.
-type Own = Either<Nnue, Either<Hce, Logistic>>;
 
 /// An evaluator to search with, and a name for it that shards record.
 pub struct Player {
@@ -32,25 +30,17 @@ impl Player {
 
     /// Searches with the hand-crafted evaluation.
     pub fn hce(weights: Weights) -> Self {
-        // Of the numbers alone, so that the text format's comments can change.
-        let mut checksum = crc32fast::Hasher::new();
-        for weight in (0..Weights::COUNT).filter_map(|index| weights.get(index)) {
-            checksum.update(&weight.middlegame.to_le_bytes());
-            checksum.update(&weight.endgame.to_le_bytes());
-        }
-        let evaluator = Own::Second(Either::First(Hce::new(weights)));
-        Self::new(format!("hce {:08x}", checksum.finalize()), evaluator)
+        PlayerConfig::new(weights).into()
     }
 
     /// Searches with a network.
     pub fn nnue(network: Arc<Network>) -> Self {
-        Self::new(format!("nnue {:08x}", network.checksum()), Own::First(Nnue::new(network)))
+        PlayerConfig::new(network).into()
     }
 
     /// Searches with the logistic evaluation.
     pub fn logistic(model: Logistic) -> Self {
-        let checksum = crc32fast::hash(model.to_string().as_bytes());
-        Self::new(format!("logistic {checksum:08x}"), Own::Second(Either::Second(model)))
+        PlayerConfig::new(model).into()
     }
 
     /// The name that shards record.
@@ -70,6 +60,18 @@ impl Player {
     }
 }
 
+/// Searches with any of Tabiya's evaluators, and with tablebases if `config` has them.
+impl From<PlayerConfig> for Player {
+    fn from(config: PlayerConfig) -> Self {
+        let evaluation = config.evaluation().identity();
+        let identity = match config.tablebases() {
+            Some(guide) => format!("{evaluation} with {}-man tables", guide.tables().max_men()),
+            None => evaluation,
+        };
+        Self { identity, searcher: Box::new(move || Box::new(config.searcher())) }
+    }
+}
+
 impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Player").field("identity", &self.identity).finish_non_exhaustive()
@@ -82,9 +84,7 @@ pub(crate) fn hard_nodes(soft_nodes: u64) -> u64 {
 }
 
 pub(crate) fn node_limits(soft_nodes: u64, hard_nodes: u64) -> Limits {
-    let mut limits = Limits::soft_nodes(soft_nodes);
-    limits.nodes = Some(hard_nodes);
-    limits
+    Limits::soft_nodes(soft_nodes).with_nodes(hard_nodes)
 }
 
 /// The best move and its score, unless there is no legal move.

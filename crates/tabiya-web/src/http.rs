@@ -7,12 +7,13 @@ use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::{Method, Request, Response, StatusCode};
 use serde_json::{Value, json};
+use tabiya_player::PlayerConfig;
 use tabiya_search::Signals;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use crate::api::{self, Route};
-use crate::engine::{Engine, Models};
+use crate::engine::Engine;
 use crate::refusal::Refusal;
 use crate::{assets, guard, limits};
 
@@ -35,13 +36,13 @@ type Answer = Response<Full<Bytes>>;
 /// What all connections share.
 pub(crate) struct Site {
     port: u16,
-    models: Models,
+    config: PlayerConfig,
     workers: Arc<Semaphore>,
 }
 
 impl Site {
-    pub(crate) fn new(port: u16) -> Self {
-        Self { port, models: Models::embedded(), workers: Semaphore::new(limits::WORKERS).into() }
+    pub(crate) fn new(port: u16, config: PlayerConfig) -> Self {
+        Self { port, config, workers: Semaphore::new(limits::WORKERS).into() }
     }
 
     pub(crate) async fn respond(self: &Arc<Self>, request: Request<Incoming>) -> Answer {
@@ -82,7 +83,7 @@ impl Site {
         let (site, signals) = (Arc::clone(self), Arc::clone(&stop.0));
         let job = tokio::task::spawn_blocking(move || {
             let _worker = worker;
-            route(&Engine { models: &site.models, signals: &signals }, &body)
+            route(&Engine { config: &site.config, signals: &signals }, &body)
         });
         job.await.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))?
     }

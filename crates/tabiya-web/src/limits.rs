@@ -19,7 +19,7 @@ pub(crate) const WORK_TIME: Duration = Duration::from_mins(1);
 pub(crate) const CONNECTION_TIME: Duration = Duration::from_secs(90);
 
 /// For the evaluation bar, and for each search that judges a move.
-pub(crate) const GLANCE_NODES: u64 = 20_000;
+pub(crate) const QUICK_NODES: u64 = 20_000;
 pub(crate) const HINT_NODES: u64 = 300_000;
 /// For the level that sets no limit of its own.
 pub(crate) const FULL_STRENGTH_NODES: u64 = 1_500_000;

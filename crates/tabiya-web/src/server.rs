@@ -10,6 +10,7 @@ use std::time::Duration;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use tabiya_player::PlayerConfig;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::task::AbortHandle;
@@ -34,6 +35,15 @@ impl Server {
     ///
     /// If the port is taken or forbidden, or no thread can be started.
     pub fn start(port: u16) -> io::Result<Self> {
+        Self::start_with(port, PlayerConfig::default())
+    }
+
+    /// [`start`](Self::start) with another evaluation, or with tablebases. The page chooses the level.
+    ///
+    /// # Errors
+    ///
+    /// As for [`start`](Self::start).
+    pub fn start_with(port: u16, config: PlayerConfig) -> io::Result<Self> {
         let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
@@ -45,7 +55,7 @@ impl Server {
             let _context = runtime.enter();
             TcpListener::from_std(listener)?
         };
-        let task = runtime.spawn(listen(listener, Arc::new(Site::new(address.port()))));
+        let task = runtime.spawn(listen(listener, Arc::new(Site::new(address.port(), config))));
         let listening = task.abort_handle();
         // The task ends only by being aborted. Dropping the runtime then ends every request.
         let thread = thread::Builder::new().spawn(move || drop(runtime.block_on(task)))?;

@@ -13,7 +13,7 @@ struct Augur;
 
 impl Extension for Augur {
     fn equip(&mut self, rig: &mut Rig<'_>) {
-        rig.alpha_beta(rig.evaluator(), rig.tables());
+        rig.assemble(&rig.config());
     }
 }
 

@@ -4,17 +4,13 @@
 //! savant "setoption name Personality value Tal" "position startpos moves e2e4" "go depth 12"
 //! ```
 //!
-//! Each feature is a module with its own options, and [`Savant`] only passes events on to them.
-
-mod learning;
-mod personality;
-mod skill;
-mod strategy;
+//! Each feature comes from `tabiya_engine::extensions`, and [`Savant`] only passes events on to them.
 
 use std::process::ExitCode;
 use std::{env, io};
 
 use tabiya_board::{Game, Move, Position};
+use tabiya_engine::extensions::{Experience, Levels, Personalities, TreeSearch};
 use tabiya_engine::{
     CommandSpec, Console, Engine, Extension, GameEnd, OptionSpec, OptionValue, Refusal, Request,
     Rig,
@@ -22,44 +18,34 @@ use tabiya_engine::{
 use tabiya_eval::Score;
 use tabiya_search::{Outcome, Report};
 
-use crate::learning::Learning;
-use crate::personality::Personalities;
-use crate::skill::Skill;
-use crate::strategy::Strategy;
-
-#[derive(Default)]
 struct Savant {
-    learning: Learning,
+    experience: Experience,
     personalities: Personalities,
-    skill: Skill,
-    strategy: Strategy,
+    levels: Levels,
+    tree: TreeSearch,
 }
 
 impl Extension for Savant {
     fn equip(&mut self, rig: &mut Rig<'_>) {
-        let evaluator = self.skill.evaluator().unwrap_or_else(|| rig.evaluator());
-        // Tables and experience would lift a level above its rating.
-        let is_full = !self.skill.is_limited();
-        let tables = rig.tables().filter(|_| is_full);
-        let experience = self.learning.guide().filter(|_| is_full && !rig.must_be_repeatable());
-        // Every part is an `Option`, so one type serves all settings and the search is compiled
-        // once. Where two parts disagree, the earlier is right.
-        let guide = (tables, (experience, self.personalities.guide()));
-        if is_full {
-            self.strategy.install(rig, evaluator, guide);
-        } else {
-            // A level's few nodes are measured for alpha-beta.
-            rig.alpha_beta(evaluator, guide);
+        let mut config = self.tree.configure(self.personalities.configure(rig.config()));
+        if !rig.must_be_repeatable() {
+            self.levels.follow(&config);
+            config = self.experience.configure(config);
         }
+        rig.assemble(&config);
     }
 
     fn options(&self) -> Vec<OptionSpec> {
         let mut options = Vec::new();
-        options.extend(Learning::options());
+        options.extend(self.experience.options());
         options.extend(Personalities::options());
-        options.extend(Skill::options());
-        options.extend(Strategy::options());
+        options.extend(Levels::options());
+        options.extend(TreeSearch::options());
         options
+    }
+
+    fn extra_megabytes(&self) -> usize {
+        self.tree.extra_megabytes()
     }
 
     /// Each feature ignores the options of the others.
@@ -69,12 +55,12 @@ impl Extension for Savant {
         value: &OptionValue,
         console: &mut Console,
     ) -> Result<(), Refusal> {
-        let stores_a_style = |it: &Self| it.learning.is_writing() && it.personalities.is_forced();
+        let stores_a_style = |it: &Self| it.experience.is_writing() && it.personalities.is_forced();
         let did_so = stores_a_style(self);
-        self.learning.set_option(name, value, console);
+        self.experience.set_option(name, value, console);
         self.personalities.set_option(name, value);
-        self.skill.set_option(name, value, console);
-        self.strategy.set_option(name, value);
+        self.levels.set_option(name, value, console);
+        self.tree.set_option(name, value);
         if stores_a_style(self) && !did_so {
             console.say("a forced style's taste is stored too, so give it its own Experience File");
         }
@@ -82,7 +68,7 @@ impl Extension for Savant {
     }
 
     fn commands(&self) -> &'static [CommandSpec] {
-        &[Learning::COMMAND]
+        &[Experience::COMMAND]
     }
 
     fn run_command(
@@ -92,27 +78,25 @@ impl Extension for Savant {
         game: Option<&Game>,
         console: &mut Console,
     ) -> Result<(), Refusal> {
-        self.learning.list(game, console)
+        self.experience.list(game, console)
     }
 
     fn explain(&mut self, position: &Position, score: Score, console: &mut Console) {
-        self.skill.explain(position, console);
+        self.levels.explain(position, console);
         self.personalities.explain(score, console);
     }
 
     fn prepare_search(&mut self, request: &mut Request, console: &mut Console) {
-        if self.skill.is_limited() {
-            self.skill.prepare_search(request, console);
-        } else {
-            self.learning.prepare_search(request, console);
+        if !self.levels.prepare_search(request, console) {
+            self.experience.prepare_search(request, console);
         }
         self.personalities.prepare_search();
     }
 
     fn comment(&mut self, request: &Request, report: &Report, console: &mut Console) {
-        self.learning.comment(request, report, console);
+        self.experience.comment(request, report, console);
         self.personalities.comment(report, console);
-        strategy::comment(request, report, console);
+        TreeSearch::comment(request, report, console);
     }
 
     fn choose_move(
@@ -121,9 +105,9 @@ impl Extension for Savant {
         outcome: &Outcome,
         console: &mut Console,
     ) -> Option<Move> {
-        strategy::conclude(request, outcome, console);
-        let by_level = self.skill.choose_move(request, outcome);
-        by_level.or_else(|| self.learning.choose_move(request, outcome, console))
+        TreeSearch::conclude(request, outcome, console);
+        let by_level = self.levels.choose_move(request, outcome);
+        by_level.or_else(|| self.experience.choose_move(request, outcome, console))
     }
 
     fn search_finished(
@@ -133,21 +117,27 @@ impl Extension for Savant {
         chosen: Option<Move>,
         console: &mut Console,
     ) {
-        self.learning.search_finished(request, outcome, chosen, console);
+        self.experience.search_finished(request, outcome, chosen, console);
     }
 
     fn move_played(&mut self, game: &Game, console: &mut Console) {
-        self.learning.move_played(game, console);
+        self.experience.move_played(game, console);
     }
 
     fn game_ended(&mut self, end: &GameEnd, console: &mut Console) {
-        self.learning.game_ended(end, console);
+        self.experience.game_ended(end, console);
     }
 }
 
 fn main() -> ExitCode {
     let name = concat!("Savant ", env!("CARGO_PKG_VERSION"));
-    Engine::new(name, env!("CARGO_PKG_AUTHORS"), Savant::default())
+    let savant = Savant {
+        experience: Experience::new("savant.experience"),
+        personalities: Personalities::default(),
+        levels: Levels::default(),
+        tree: TreeSearch::default(),
+    };
+    Engine::new(name, env!("CARGO_PKG_AUTHORS"), savant)
         .with_evaluator_options()
         .with_syzygy_options()
         .launch(env::args_os().skip(1), io::stdin(), io::stdout(), io::stderr())

@@ -5,16 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use tabiya_board::Game;
-use tabiya_eval::Either;
 use tabiya_experience::{Learner, Settings};
-use tabiya_hce::Hce;
-use tabiya_nnue::Nnue;
 use tabiya_pgn::{EpdReader, Format, GameRecord, Input, Reader};
-use tabiya_search::Searcher;
 use tabiya_train::experience::{SelfPlay, chart};
 
 use super::experience::{self, Rates};
-use crate::options::{EvaluatorArgs, Model};
+use crate::options::EvaluatorArgs;
 use crate::output::{save_svg, svg_path};
 use crate::progress::progress_bar;
 
@@ -53,12 +49,7 @@ impl Args {
         // Or the first drawn game would be played again for ever.
         settings.backup = Some(self.rates.backup(true));
         let mut learner = Learner::new(experience::open(&self.table)?, settings);
-        let evaluator = match self.evaluator.model()? {
-            Model::Nnue(network) => Either::First(Nnue::new(network)),
-            Model::Hce(weights) => Either::Second(Either::First(Hce::new(weights))),
-            Model::Logistic(model) => Either::Second(Either::Second(model)),
-        };
-        let mut searcher = Searcher::new(evaluator).with_guide(learner.guide());
+        let mut searcher = self.evaluator.config()?.with_experience(learner.guide()).searcher();
 
         let bar = progress_bar(u64::from(self.games) * openings.len() as u64, "games")?;
         for round in 1..=self.games {

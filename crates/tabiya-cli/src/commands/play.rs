@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use anyhow::anyhow;
 use tabiya_web::Server;
 
+use crate::options::{EvaluatorArgs, SyzygyArgs};
+
 /// Play against Tabiya in a browser
 ///
 /// Prints the page's address, and serves it to this machine alone until interrupted.
@@ -14,10 +16,16 @@ pub(crate) struct Args {
     /// The port on 127.0.0.1; 0 takes any free one. The browser keeps a saved game for each port
     #[arg(long, short, default_value_t = 6464)]
     port: u16,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+    #[command(flatten)]
+    tablebases: SyzygyArgs,
 }
 
-pub(crate) fn run(&Args { port }: &Args) -> anyhow::Result<ExitCode> {
-    let server = Server::start(port).map_err(|error| match error.kind() {
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (port, config) =
+        (args.port, args.evaluator.config()?.with_tablebases(args.tablebases.open()?));
+    let server = Server::start_with(port, config).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(
             "port {port} is in use; if tabiya play is running already, open \
              http://127.0.0.1:{port}/, or else choose another with --port"

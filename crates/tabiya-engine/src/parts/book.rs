@@ -1,16 +1,18 @@
 //! Playing from an opening book.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
-use rand::{RngCore, SeedableRng};
+use rand::RngCore;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::Position;
 use tabiya_book::Book;
 use tabiya_protocol::{OptionSpec, OptionValue};
 
-use super::Part;
-use crate::{Console, Purpose, Refusal, Request};
+use super::part::Part;
+use crate::console::Console;
+use crate::error::Refusal;
+use crate::request::Request;
+use crate::seed::generator;
 
 const OWN_BOOK: &str = "OwnBook";
 const BOOK_FILE: &str = "BookFile";
@@ -36,8 +38,11 @@ impl OwnBook {
 
     /// Decides the move of `request`, if a move rather than analysis is wanted and the book has one.
     pub(crate) fn advise(&mut self, request: &mut Request, console: &mut Console) {
+        let limits = &request.limits;
+        // Several lines without a clock are what a GUI's analysis asks for, even if it does not say so.
+        let compares_moves = limits.lines > 1 && limits.clock.is_none();
         let wanted =
-            self.enabled && request.purpose() != Purpose::Analyse && request.limits.mate.is_none();
+            self.enabled && !request.is_analysis() && !compares_moves && limits.mate.is_none();
         if wanted
             && let Some(mv) = self.file.as_ref().unwrap_or_else(|| &self.embedded).pick_among(
                 request.game().position(),
@@ -81,13 +86,18 @@ impl Part for OwnBook {
         &mut self,
         name: &str,
         value: &OptionValue,
-        _: &mut Console,
+        console: &mut Console,
     ) -> Result<(), Refusal> {
         match (name, value.text()) {
             (OWN_BOOK, _) => self.enabled = value.is_on(),
             (BOOK_SEED, _) => self.rng = generator(value.number() as u64),
             (_, "") => self.file = None,
-            (_, path) => self.file = Some(Book::open(path)?),
+            (_, path) => {
+                self.file = Some(Book::open(path)?);
+                if !self.enabled {
+                    console.say(format_args!("{name} takes effect when {OWN_BOOK} is true"));
+                }
+            }
         }
         Ok(())
     }
@@ -95,13 +105,4 @@ impl Part for OwnBook {
     fn is_equipment(&self) -> bool {
         false
     }
-}
-
-/// Seed zero differs in every run; otherwise a bot that starts afresh for each game would always open alike.
-fn generator(seed: u64) -> Xoshiro256PlusPlus {
-    Xoshiro256PlusPlus::seed_from_u64(if seed == 0 {
-        RandomState::new().hash_one(seed)
-    } else {
-        seed
-    })
 }

@@ -4,6 +4,7 @@
 mod book;
 #[cfg(feature = "evaluators")]
 mod evaluators;
+mod part;
 #[cfg(feature = "syzygy")]
 mod tables;
 #[cfg(feature = "tune")]
@@ -11,29 +12,9 @@ pub(crate) mod tuning;
 
 #[cfg(feature = "evaluators")]
 pub(crate) use evaluators::EVAL;
-#[cfg(feature = "evaluators")]
-pub use evaluators::{Blended, BuiltInEvaluator};
-use tabiya_protocol::{OptionSpec, OptionValue};
+use part::Part;
 
-use crate::{Console, Refusal, RunError};
-
-/// Something with options of its own.
-pub(crate) trait Part {
-    fn options(&self) -> Vec<OptionSpec>;
-
-    /// Takes a new value of one of its options, or else stays as it was.
-    fn set_option(
-        &mut self,
-        name: &str,
-        value: &OptionValue,
-        console: &mut Console,
-    ) -> Result<(), Refusal>;
-
-    /// Whether the searcher is built from it.
-    fn is_equipment(&self) -> bool {
-        true
-    }
-}
+use crate::error::Refusal;
 
 /// Finds one of the parts.
 pub(crate) type PartId = fn(&mut Parts) -> &mut dyn Part;
@@ -59,10 +40,10 @@ impl Parts {
     ];
 
     #[cfg_attr(not(feature = "evaluators"), expect(clippy::unnecessary_wraps))]
-    pub(crate) fn new() -> Result<Self, RunError> {
+    pub(crate) fn new() -> Result<Self, Refusal> {
         Ok(Self {
             #[cfg(feature = "evaluators")]
-            evaluators: evaluators::Evaluators::new().map_err(RunError::Setup)?,
+            evaluators: evaluators::Evaluators::new()?,
             #[cfg(feature = "book")]
             book: book::OwnBook::new(),
             #[cfg(feature = "syzygy")]

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use tabiya_protocol::{OptionSpec, OptionValue};
 use tabiya_syzygy::{MAX_MEN, TableGuide, Tablebases};
 
-use super::Part;
-use crate::options::SYZYGY_PATH;
-use crate::{Console, Refusal};
+use super::part::Part;
+use crate::console::Console;
+use crate::error::Refusal;
+use crate::settings::SYZYGY_PATH;
 
 const PROBE_LIMIT: &str = "SyzygyProbeLimit";
 
@@ -60,6 +61,8 @@ impl Part for Tables {
                     console.say(format_args!(
                         "found {wdl} WDL and {dtz} DTZ tables, of up to {men} men"
                     ));
+                } else {
+                    console.say(format_args!("{name} takes effect when its folders hold tables"));
                 }
             }
         }

@@ -3,8 +3,9 @@
 use tabiya_protocol::{OptionSpec, OptionValue};
 use tabiya_search::{Parameters, Tunable};
 
-use super::Part;
-use crate::{Console, Refusal};
+use super::part::Part;
+use crate::console::Console;
+use crate::error::Refusal;
 
 /// The final learning rate that OpenBench and Fishtest suggest.
 const LEARNING_RATE: f64 = 0.002;

@@ -5,10 +5,10 @@ use std::time::Duration;
 use tabiya_board::{Game, Position};
 use tabiya_search::{Clock, Control, Limits, Stopwatch};
 
-use super::number;
-use crate::Refusal;
+use super::argument::number;
 use crate::console::nodes_per_second;
-use crate::player::Player;
+use crate::error::Refusal;
+use crate::state::State;
 
 const DEFAULT_DEPTH: u32 = 13;
 /// Small, since it exists beside the table that `Hash` sizes.
@@ -16,10 +16,10 @@ const MEGABYTES: usize = 8;
 /// Openings, middlegames and endings, some from Chess960, one FEN a line.
 const POSITIONS: &str = include_str!("bench.fen");
 
-pub(super) fn start(player: &mut Player, arguments: &str) -> Result<(), Refusal> {
+pub(super) fn start(state: &mut State, arguments: &str) -> Result<(), Refusal> {
     let depth = if arguments.is_empty() { DEFAULT_DEPTH } else { number("bench", arguments)? };
-    let mut searcher = player.repeatable_searcher(MEGABYTES)?;
-    player.start_chore(move |signals, print| {
+    let mut searcher = state.repeatable_searcher(MEGABYTES)?;
+    state.start_tool(move |signals, print| {
         let (mut nodes, mut elapsed) = (0, Duration::ZERO);
         for fen in POSITIONS.lines() {
             let game = Game::from(fen.parse::<Position>()?);

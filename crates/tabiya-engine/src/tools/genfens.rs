@@ -6,14 +6,14 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::{Game, Position};
-use tabiya_pgn::EpdReader;
+use tabiya_pgn::{EpdReader, Format, Input, Reader};
 use tabiya_protocol::Excerpt;
 use tabiya_search::{Control, Limits, Signals, Stopwatch};
 
-use super::number;
-use crate::Refusal;
-use crate::player::Player;
+use super::argument::number;
+use crate::error::Refusal;
 use crate::rig::AnySearch;
+use crate::state::State;
 
 /// Random moves from the start position, and from a book's. One more is played half of the time.
 const PLIES: (u8, u8) = (8, 2);
@@ -64,10 +64,10 @@ impl Order {
     }
 }
 
-pub(super) fn start(player: &mut Player, arguments: &str) -> Result<(), Refusal> {
+pub(super) fn start(state: &mut State, arguments: &str) -> Result<(), Refusal> {
     let order = Order::read(arguments)?;
-    let mut judge = player.repeatable_searcher(1)?;
-    player.start_chore(move |signals, print| {
+    let mut judge = state.repeatable_searcher(1)?;
+    state.start_tool(move |signals, print| {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(order.seed);
         let (starts, plies) = match &order.book {
             None => (vec![Position::start()], PLIES.0),
@@ -114,14 +114,21 @@ fn is_level(position: &Position, judge: &mut dyn AnySearch) -> bool {
     outcome.score().raw().abs() <= MAX_ADVANTAGE
 }
 
-/// An even sample of the positions in a file of FEN or EPD lines.
+/// An even sample of the positions in a file of FEN or EPD lines, or at the ends of a PGN file's games.
 fn sample(path: &str, rng: &mut impl Rng) -> Result<Vec<Position>, Refusal> {
     if !std::fs::metadata(path)?.is_file() {
         return Err("it is not a file".into());
     }
+    let mut input = Input::open(path)?;
+    let positions: Box<dyn Iterator<Item = Result<Position, Refusal>>> =
+        if input.format() == Format::Epd {
+            Box::new(EpdReader::from(input).map(|epd| Ok(epd?.position)))
+        } else {
+            Box::new(Reader::from(input).map(|record| Ok(*record?.line.end())))
+        };
     let mut sample = Vec::new();
-    for (seen, epd) in (1_u64..).zip(EpdReader::open(path)?) {
-        let position = epd?.position;
+    for (seen, position) in (1_u64..).zip(positions) {
+        let position = position?;
         if sample.len() < SAMPLE_SIZE {
             sample.push(position);
         } else if let Some(slot) = sample.get_mut(rng.random_range(0..seen) as usize) {

@@ -6,16 +6,14 @@ use tabiya_board::{Game, Move};
 use tabiya_protocol::xboard::{Command, Reply, spell_move};
 use tabiya_search::Limits;
 
-use super::{Mode, Xboard};
-use crate::player::Player;
-use crate::{Purpose, Refusal};
+use super::session::{Mode, Xboard};
+use crate::error::Refusal;
+use crate::request::Purpose;
+use crate::state::State;
 
 impl Xboard {
-    pub(super) fn background_search(
-        &self,
-        player: &Player,
-    ) -> Option<(Arc<Game>, Limits, Purpose)> {
-        let game = player.game.as_ref()?;
+    pub(super) fn background_search(&self, state: &State) -> Option<(Arc<Game>, Limits, Purpose)> {
+        let game = state.game.as_ref()?;
         if self.mode == Mode::Analyse {
             let mut limits = Limits::default();
             limits.root_moves.extend(
@@ -33,38 +31,38 @@ impl Xboard {
         game.ending().is_none().then(|| (Arc::new(game), limits, Purpose::Ponder))
     }
 
-    pub(super) fn is_ponder_hit(&self, player: &Player, text: &str) -> bool {
-        let (Some(thought), Some(game)) = (player.thought(), &player.game) else { return false };
+    pub(super) fn is_ponder_hit(&self, state: &State, text: &str) -> bool {
+        let (Some(search), Some(game)) = (state.search(), &state.game) else { return false };
         // The search counts on the engine's own reckoning of its clock. If the client's is much lower, start again.
-        let in_time = thought
+        let in_time = search
             .request
             .limits
             .clock
             .is_none_or(|clock| self.clock.remaining >= clock.remaining / 10 * 9);
-        thought.request.purpose == Purpose::Ponder
+        search.request.purpose == Purpose::Ponder
             && in_time
             && game.position().parse_san(text).ok() == self.guess
     }
 
-    pub(super) fn exclude(&mut self, player: &Player, text: &str) -> Result<(), Refusal> {
-        self.include(player, text)?;
-        self.excluded.extend(named_moves(player, text)?);
+    pub(super) fn exclude(&mut self, state: &State, text: &str) -> Result<(), Refusal> {
+        self.include(state, text)?;
+        self.excluded.extend(named_moves(state, text)?);
         Ok(())
     }
 
-    pub(super) fn include(&mut self, player: &Player, text: &str) -> Result<(), Refusal> {
-        let included = named_moves(player, text)?;
+    pub(super) fn include(&mut self, state: &State, text: &str) -> Result<(), Refusal> {
+        let included = named_moves(state, text)?;
         self.excluded.retain(|mv| !included.contains(mv));
         Ok(())
     }
 
-    pub(super) fn hint(&self, player: &mut Player) {
-        let analysed = player
-            .thought()
-            .and_then(|thought| thought.latest.best_move())
+    pub(super) fn hint(&self, state: &mut State) {
+        let analysed = state
+            .search()
+            .and_then(|search| search.latest.best_move())
             .filter(|_| self.mode == Mode::Analyse);
-        if let (Some(mv), Some(game)) = (analysed.or(self.guess), &player.game) {
-            player.console.print(Reply::Hint(spell_move(game.position(), mv, player.console.mode)));
+        if let (Some(mv), Some(game)) = (analysed.or(self.guess), &state.game) {
+            state.console.print(Reply::Hint(spell_move(game.position(), mv, state.console.mode)));
         }
     }
 }
@@ -95,19 +93,19 @@ pub(super) fn leaves_search_alone(command: &Command) -> bool {
     )
 }
 
-pub(super) fn status(player: &mut Player) {
-    if let Some(thought) = player.thought() {
-        let moves = thought.request.limits.root_moves.len() as u32;
+pub(super) fn status(state: &mut State) {
+    if let Some(search) = state.search() {
+        let moves = search.request.limits.root_moves.len() as u32;
         // The depth is the last one finished, so none of its moves is left.
         let (time, nodes, depth) =
-            (thought.started.elapsed(), thought.latest.nodes, thought.latest.depth);
-        player.console.print(Reply::Status { time, nodes, depth, moves_left: 0, moves });
+            (search.started.elapsed(), search.latest.nodes, search.latest.depth);
+        state.console.print(Reply::Status { time, nodes, depth, moves_left: 0, moves });
     }
 }
 
 /// The moves that `exclude` or `include` names.
-fn named_moves(player: &Player, text: &str) -> Result<Vec<Move>, Refusal> {
-    let position = *player.game()?.position();
+fn named_moves(state: &State, text: &str) -> Result<Vec<Move>, Refusal> {
+    let position = *state.game()?.position();
     Ok(if text == "all" {
         position.legal_moves().to_vec()
     } else {

@@ -3,8 +3,8 @@
 use tabiya_protocol::OptionSpec;
 use tabiya_protocol::xboard::{Feature, Reply};
 
-use crate::options::{CHESS960, HASH, PONDER, SHOW_WDL, SYZYGY_PATH, THREADS};
-use crate::player::Player;
+use crate::settings::{ANALYSE_MODE, CHESS960, HASH, PONDER, SHOW_WDL, SYZYGY_PATH, THREADS};
+use crate::state::State;
 
 const WANTED: [&str; 10] = [
     "ping",
@@ -18,26 +18,28 @@ const WANTED: [&str; 10] = [
     "nps",
     "debug",
 ];
-const UNWANTED: [&str; 4] = ["colors", "draw", "name", "sigint"];
+/// Without `sigterm=0`, xboard kills the engine straight after `quit`, before it has stored the last game.
+const UNWANTED: [&str; 5] = ["colors", "draw", "name", "sigint", "sigterm"];
 
 /// Options for which this protocol has a command of its own, or no use.
-const NOT_DECLARED: [&str; 6] = [HASH, THREADS, PONDER, CHESS960, SHOW_WDL, SYZYGY_PATH];
+const NOT_DECLARED: [&str; 7] =
+    [ANALYSE_MODE, HASH, THREADS, PONDER, CHESS960, SHOW_WDL, SYZYGY_PATH];
 
-pub(super) fn announce(player: &mut Player) {
+pub(super) fn announce(state: &mut State) {
     let flag = |name: &str, value| Feature::Number(name.into(), value);
     let text = |name: &str, value: &str| Feature::Text(name.into(), value.into());
-    let mut features = vec![text("myname", &player.name), text("variants", "normal,fischerandom")];
-    features.extend(player.options.has(SYZYGY_PATH).then(|| text("egt", "syzygy")));
+    let mut features = vec![text("myname", &state.name), text("variants", "normal,fischerandom")];
+    features.extend(state.options.has(SYZYGY_PATH).then(|| text("egt", "syzygy")));
     features.extend(WANTED.map(|name| flag(name, 1)));
     features.extend(UNWANTED.map(|name| flag(name, 0)));
-    player.console.print(Reply::Features(features));
+    state.console.print(Reply::Features(features));
 
     for spec in
-        player.options.specs().iter().filter(|spec| !NOT_DECLARED.contains(&spec.name.as_str()))
+        state.options.specs().iter().filter(|spec| !NOT_DECLARED.contains(&spec.name.as_str()))
     {
         // python-chess ends an option's name at its first space.
         let spec = OptionSpec { name: spec.name.replace(' ', "_"), kind: spec.kind.clone() };
-        player.console.print(Reply::Features(vec![Feature::Option(spec)]));
+        state.console.print(Reply::Features(vec![Feature::Option(spec)]));
     }
-    player.console.print(Reply::Features(vec![flag("done", 1)]));
+    state.console.print(Reply::Features(vec![flag("done", 1)]));
 }

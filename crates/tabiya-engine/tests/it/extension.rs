@@ -162,6 +162,15 @@ fn an_extension_switches_searchers_and_the_settings_carry_over() {
 }
 
 #[test]
+fn xboards_memory_is_a_total_that_threads_share_with_the_table() {
+    let table = |commands: &str| {
+        let lines = modest(&format!("xboard\noption Manner=Hasty\n{commands}\npost\nsd 1\ngo"));
+        lines[0].split_whitespace().nth(3).unwrap().parse::<u32>().unwrap()
+    };
+    assert_eq!(["memory 64", "memory 64\ncores 4", "memory 2"].map(table), [50, 44, 1]);
+}
+
+#[test]
 fn an_extension_adds_options_commands_and_text_in_both_protocols() {
     let lines = modest("uci\nhelp\neval\ngreet  you two");
     for text in

@@ -130,8 +130,9 @@ fn the_book_is_the_embedded_one_unless_a_file_of_either_kind_is_named() {
         "setoption name BookFile value {book}\nbk\nsetoption name BookFile value <empty>\nbk
         setoption name OwnBook value true\ngo depth 99"
     ));
-    assert_eq!(lines[..3], [" e4 60.0%", " d4 40.0%", ""]);
-    assert_ne!(lines[3..6], lines[..3]);
+    assert_eq!(lines[0], "info string BookFile takes effect when OwnBook is true");
+    assert_eq!(lines[1..4], [" e4 60.0%", " d4 40.0%", ""]);
+    assert_ne!(lines[4..7], lines[1..4]);
     assert_mentions(&lines, "book move");
 }
 
@@ -153,8 +154,8 @@ fn a_path_that_is_sent_again_is_tried_again() {
 fn the_log_holds_the_conversation_while_it_is_on() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("engine.log");
-    std::fs::write(&path, "earlier\n").unwrap();
     let set = "setoption name Debug Log File value";
+    run(format!("{set} {}\nearlier\n", path.display()));
     run(format!("{set} {}\ngo depth 2\n{set}\nuci\n", path.display()));
     let log = std::fs::read_to_string(path).unwrap();
     assert!(
@@ -164,6 +165,47 @@ fn the_log_holds_the_conversation_while_it_is_on() {
         "{log}"
     );
     assert!(!log.contains("uciok"));
+}
+
+#[test]
+fn a_file_that_is_no_log_is_not_appended_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book.bin");
+    for contents in [&b"1. e4 e5 *\n"[..], &[0xff; 16]] {
+        std::fs::write(&path, contents).unwrap();
+        let lines =
+            run(format!("setoption name Debug Log File value {}\ngo depth 1", path.display()));
+        assert_mentions(&lines, "is not an engine's log");
+        assert_eq!(std::fs::read(&path).unwrap(), contents);
+    }
+}
+
+#[cfg(feature = "book")]
+#[test]
+fn the_book_stays_out_of_analysis() {
+    let from_book = |option: &str, go: &str| {
+        let lines =
+            run(format!("setoption name OwnBook value true\nsetoption name {option}\ngo {go}"));
+        !starting(&lines, "info string book move").is_empty()
+    };
+    for go in ["depth 3", "nodes 500", "movetime 5"] {
+        assert!(from_book("UCI_AnalyseMode value false", go));
+        assert!(!from_book("UCI_AnalyseMode value true", go) && !from_book("MultiPV value 3", go));
+    }
+    assert!(from_book("MultiPV value 3", "wtime 1000 btime 1000"));
+}
+
+#[test]
+fn a_lag_that_the_clocks_show_becomes_the_overhead() {
+    let mut talk = Talk::new("uci");
+    let turns = [("", 900), ("e2e4 e7e5", 600), ("e2e4 e7e5 g1f3 b8c6", 300)];
+    let overheads = turns.map(|(moves, seconds)| {
+        talk.send(&format!("position startpos moves {moves}\ngo depth 1 wtime {seconds}000"))
+            .until("bestmove");
+        talk.spy.limits().overhead
+    });
+    assert_eq!(overheads[..2], [Duration::from_millis(10); 2]);
+    assert!((200..=300).contains(&overheads[2].as_secs()), "{overheads:?}");
 }
 
 #[test]
@@ -192,7 +234,7 @@ fn the_book_plays_only_when_it_is_on_and_a_move_is_wanted() {
         setoption name BookFile value {NETWORK}\ngo depth 99\ngo depth 2 searchmoves h2h3\ngo infinite",
         path.display()
     ));
-    assert_eq!(lines[..2], [" Na3 100.0%", ""]);
+    assert_eq!(lines[1..3], [" Na3 100.0%", ""]);
     assert_mentions(&lines, "BookFile is unchanged");
     assert_eq!(best_moves(&lines)[1..3], ["b1a3", "h2h3"]);
     assert_eq!(starting(&lines, "info string book move").len(), 1);

@@ -49,10 +49,7 @@ impl Spy {
 
 impl Extension for Spy {
     fn equip(&mut self, rig: &mut Rig<'_>) {
-        #[cfg(feature = "syzygy")]
-        rig.alpha_beta(rig.evaluator(), rig.tables());
-        #[cfg(not(feature = "syzygy"))]
-        rig.alpha_beta(rig.evaluator(), tabiya_eval::Unguided);
+        rig.assemble(&rig.config());
     }
 
     fn prepare_search(&mut self, request: &mut Request, _: &mut Console) {

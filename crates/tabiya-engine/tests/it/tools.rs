@@ -56,6 +56,8 @@ fn genfens_starts_from_a_book_or_says_why_not() {
     assert_eq!(starting(&lines, "info string genfens 4k3/7p/").len(), 3);
     assert_mentions(&generate("4k3/7p/8/8/8/8/7P/4K3 w - -\nnonsense"), "line 2");
     assert_mentions(&generate("1rkr4/pppp4/8/8/8/8/PPPP4/1RKR4 w KQkq - 0 1"), "kq - ");
+    let lines = generate("[Event \"?\"]\n\n1. h4 h5 2. a4 a5 *\n");
+    assert_eq!(starting(&lines, "info string genfens rnbqkbnr/1pppppp1/").len(), 3);
     assert_mentions(&generate(""), "no positions");
     assert_mentions(&generate(MATED), "no level opening");
 }

@@ -34,6 +34,7 @@ fn features_are_announced_and_end_with_done() {
     for feature in [
         "ping=1",
         "setboard=1",
+        "sigterm=0",
         "myname=\"Spy 1\"",
         "fischerandom",
         "option=\"Move_Overhead -spin 10 0 10000\"",
@@ -107,6 +108,24 @@ fn results_are_claimed() {
     }
     let lines = settle(&mut talk, "new\nforce\nNf3\nNf6\nNg1\nNg8\nNf3\nNf6\nNg1\nplayother\nNg8");
     assert_eq!(lines[0], "1/2-1/2 {Draw by repetition}");
+}
+
+#[test]
+fn a_draw_that_follows_the_engines_move_is_offered_before_it() {
+    let lines = settle(&mut start("sd 3"), "setboard k7/8/8/2Q5/8/8/8/6K1 w - - 99 90\ngo");
+    assert!(
+        lines.len() == 3 && lines[0] == "offer draw" && lines[1].starts_with("move"),
+        "{lines:?}"
+    );
+}
+
+#[test]
+fn comments_stop_once_debug_is_rejected() {
+    let comments = |answer: &str| {
+        let lines = run(format!("xboard\n{answer} debug\negtpath syzygy no/such/folder\n"));
+        starting(&lines, "#").len()
+    };
+    assert!(comments("accepted") > 0 && comments("rejected") == 0);
 }
 
 #[test]

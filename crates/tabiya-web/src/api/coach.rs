@@ -58,10 +58,10 @@ pub(super) fn coach(engine: &Engine, request: Request) -> Answer {
 /// The qualities of the last move and the one before, from the scores on either side of each.
 fn judge(engine: &Engine, mut game: Game) -> Result<[f64; 2], Refusal> {
     let mut qualities = [0.0; 2];
-    let mut after = engine.glance(&game);
+    let mut after = engine.quick_score(&game);
     for judged in &mut qualities {
         game.undo().ok_or_else(|| Refusal::invalid("an exchange needs two moves"))?;
-        let before = engine.glance(&game);
+        let before = engine.quick_score(&game);
         *judged = quality(before, -after);
         after = before;
     }

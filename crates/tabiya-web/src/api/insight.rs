@@ -20,13 +20,13 @@ const FEATURES_SHOWN: usize = 4;
 
 pub(super) fn evaluate(engine: &Engine, request: &About) -> Answer {
     let game = request.game.replay()?;
-    let score = engine.glance(&game);
+    let score = engine.quick_score(&game);
     let for_white = if game.position().side_to_move() == Color::White { score } else { -score };
     let class = Class::of(for_white);
     Ok(json!({
         "score": view::score(for_white),
         "personality": { "white": personality(class), "black": personality(class.opposite()) },
-        "features": features(&engine.models.logistic, game.position()),
+        "features": features(&engine.config.evaluation().logistic, game.position()),
     }))
 }
 

@@ -17,7 +17,7 @@ pub(super) fn review(engine: &Engine, request: &About) -> Answer {
     let share = limits::REVIEW_NODES / (record.line.plies().len() as u64 + 1);
     let limits = Limits::nodes(share.min(limits::REVIEW_NODES_EACH));
     let control = Control { clock: &Stopwatch::start(), signals: engine.signals };
-    let review = Analyst::new(&mut engine.neutral_search(), limits, control)
+    let review = Analyst::new(&mut engine.config.searcher(), limits, control)
         .review(&record, |_| {})
         .map_err(|stopped| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, stopped))?;
     let positions = review.positions().iter().map(|assessment| {

@@ -5,8 +5,11 @@ use std::time::Duration;
 
 use tabiya_board::{Color, Ending, Game, Move, Position};
 use tabiya_eval::Score;
+use tabiya_personality::Personality;
+use tabiya_player::PlayerConfig;
 use tabiya_protocol::uci::Go;
 use tabiya_protocol::{Client, Launch};
+use tabiya_search::Limits;
 use tabiya_skill::{Bandit, Level, quality};
 
 use crate::{SAVANT, last_after, run};
@@ -116,6 +119,33 @@ fn a_level_plays_alike_whatever_mcts_says() {
         ["nodes", "bestmove"].map(|key| last_after(&output, key).to_owned())
     });
     assert_eq!(off, single);
+}
+
+#[test]
+fn a_level_plays_as_the_librarys_player_does() {
+    let fen = OUT_OF_BOOK.trim_start_matches("position fen ");
+    for level in [1, 7, 12, 14].map(|number| Level::new(number).unwrap()) {
+        let config =
+            PlayerConfig::default().with_level(level).with_personality(Personality::auto());
+        let (mut library, mut savant) =
+            (tabiya_player::Player::new(config, 5), Player::new(level, 5));
+        let mut game = Game::from(fen.parse::<Position>().unwrap());
+        for _ in 0..6 {
+            let mv = library.play(&game, &Limits::nodes(MOST_NODES)).unwrap().mv;
+            assert_eq!(savant.think(&game, MOST_NODES).0, mv, "{level}");
+            game.play(mv).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_level_stays_out_of_analysis() {
+    let analyse = |level: &str| {
+        let level = format!("setoption name Skill Level value {level}");
+        let output = run(&[&level, "setoption name UCI_AnalyseMode value true", "go depth 8"]);
+        ["nodes", "cp", "bestmove"].map(|key| last_after(&output, key).to_owned())
+    };
+    assert_eq!(analyse("1"), analyse("16"));
 }
 
 #[test]

@@ -1,16 +1,21 @@
 //! The option `Personality`, and showing the class.
 
-use tabiya_engine::{Console, OptionSpec, OptionValue};
 use tabiya_eval::Score;
 use tabiya_personality::{Class, Personality};
+use tabiya_player::PlayerConfig;
+use tabiya_protocol::{OptionSpec, OptionValue};
 use tabiya_search::Report;
+
+use crate::console::Console;
 
 const OPTION: &str = "Personality";
 const AUTO: &str = "Auto";
 const OFF: &str = "Off";
 const STYLES: [Class; 3] = [Class::Tal, Class::Capablanca, Class::Petrosian];
 
-pub(crate) struct Personalities {
+/// Shashin's personalities: by the position, in one style, or off.
+#[derive(Debug)]
+pub struct Personalities {
     guide: Option<Personality>,
     is_forced: bool,
     /// The class that the running search has last shown.
@@ -24,12 +29,14 @@ impl Default for Personalities {
 }
 
 impl Personalities {
-    pub(crate) fn options() -> [OptionSpec; 1] {
+    /// `Personality`.
+    pub fn options() -> [OptionSpec; 1] {
         let choices = [&[AUTO][..], &STYLES.map(Class::name), &[OFF]].concat();
         [OptionSpec::combo(OPTION, AUTO, &choices)]
     }
 
-    pub(crate) fn set_option(&mut self, name: &str, value: &OptionValue) {
+    /// Takes a new value of its option.
+    pub fn set_option(&mut self, name: &str, value: &OptionValue) {
         if name == OPTION {
             let style = STYLES.into_iter().find(|style| style.name() == value.text());
             let guide = style.map_or_else(Personality::auto, Personality::forced);
@@ -38,15 +45,18 @@ impl Personalities {
         }
     }
 
-    pub(crate) fn is_forced(&self) -> bool {
+    /// Whether one style plays whatever the position.
+    pub fn is_forced(&self) -> bool {
         self.is_forced
     }
 
-    pub(crate) fn guide(&self) -> Option<Personality> {
-        self.guide.clone()
+    /// Adds the style to `config`.
+    pub fn configure(&self, config: PlayerConfig) -> PlayerConfig {
+        config.with_personality(self.guide.clone())
     }
 
-    pub(crate) fn explain(&self, score: Score, console: &mut Console) {
+    /// Names the class of a static score.
+    pub fn explain(&self, score: Score, console: &mut Console) {
         let class = Class::of(score);
         console.print(match self.guide.as_ref().map(|guide| guide.class(score)) {
             Some(played) if played == class => format!("Personality: {class}"),
@@ -55,12 +65,13 @@ impl Personalities {
         });
     }
 
-    pub(crate) fn prepare_search(&mut self) {
+    /// Forgets the class that the last search showed.
+    pub fn prepare_search(&mut self) {
         self.shown = None;
     }
 
     /// Names the class of the search's score, at first and whenever it changes.
-    pub(crate) fn comment(&mut self, report: &Report, console: &mut Console) {
+    pub fn comment(&mut self, report: &Report, console: &mut Console) {
         let Some(guide) = &self.guide else { return };
         let class = guide.class(report.score());
         if self.shown.replace(class) != Some(class) {

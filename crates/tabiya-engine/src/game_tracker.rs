@@ -2,13 +2,14 @@
 
 use tabiya_board::{Ending, Game, GameResult, Move, Position};
 
-use crate::{Console, EndCause, Extension, GameEnd};
+use crate::console::Console;
+use crate::extension::{EndCause, Extension, GameEnd};
 
 /// The game in progress, as the extension has heard it.
 #[derive(Default)]
-pub(crate) struct Follower(Option<Game>);
+pub(crate) struct GameTracker(Option<Game>);
 
-impl Follower {
+impl GameTracker {
     /// Catches up with the first `plies` moves of `game`.
     pub(crate) fn follow(
         &mut self,
@@ -18,14 +19,14 @@ impl Follower {
         console: &mut Console,
     ) {
         let (positions, moves) = (&game.positions()[..=plies], &game.moves()[..plies]);
-        let news =
+        let new_moves =
             self.0.as_ref().and_then(|heard| continuation(heard.position(), positions, moves));
-        let news = news.unwrap_or_else(|| {
+        let new_moves = new_moves.unwrap_or_else(|| {
             self.end(EndCause::OtherGame, None, extension, console);
             moves.to_vec()
         });
         let heard = self.0.get_or_insert_with(|| Game::from(*game.start()));
-        for mv in news {
+        for mv in new_moves {
             if heard.play(mv).is_ok() {
                 extension.move_played(heard, console);
             }

@@ -1,0 +1,177 @@
+//! What a player is made of.
+
+use std::sync::{Arc, LazyLock};
+
+use tabiya_book::Book;
+#[cfg(feature = "files")]
+use tabiya_experience::ExperienceGuide;
+use tabiya_personality::Personality;
+use tabiya_search::TreeMode;
+use tabiya_skill::Level;
+#[cfg(feature = "files")]
+use tabiya_syzygy::TableGuide;
+
+use crate::evaluation::Evaluation;
+use crate::guides::Guides;
+use crate::handicap::Handicap;
+use crate::searcher::AnySearcher;
+
+/// The parts of a player. The default is the embedded network at full strength, with nothing else.
+/// Clones share the network, the books and the tables.
+///
+/// ```
+/// use tabiya_board::Game;
+/// use tabiya_personality::{Class, Personality};
+/// use tabiya_player::PlayerConfig;
+/// use tabiya_search::Limits;
+///
+/// let config = PlayerConfig::default().with_personality(Personality::forced(Class::Tal));
+/// let outcome = config.searcher().search(&Game::default(), &Limits::depth(4).with_lines(2));
+/// assert_eq!(outcome.lines.len(), 2);
+/// ```
+#[derive(Clone, Debug)]
+pub struct PlayerConfig {
+    evaluation: Evaluation,
+    level: Level,
+    personality: Option<Personality>,
+    book: Option<Arc<Book>>,
+    #[cfg(feature = "files")]
+    tablebases: Option<TableGuide>,
+    #[cfg(feature = "files")]
+    experience: Option<ExperienceGuide>,
+    tree: Option<TreeMode>,
+    tree_megabytes: usize,
+    /// Read when a level first needs it.
+    level_book: Arc<LazyLock<Book>>,
+}
+
+impl Default for PlayerConfig {
+    fn default() -> Self {
+        Self::new(Evaluation::default())
+    }
+}
+
+impl PlayerConfig {
+    /// The most megabytes that a Monte-Carlo tree takes, unless [`with_tree_size`](Self::with_tree_size) says otherwise.
+    pub const DEFAULT_TREE_MEGABYTES: usize = 16;
+
+    /// Alpha-beta at full strength with this evaluation.
+    pub fn new(evaluation: impl Into<Evaluation>) -> Self {
+        Self {
+            evaluation: evaluation.into(),
+            level: Level::FULL,
+            personality: None,
+            book: None,
+            #[cfg(feature = "files")]
+            tablebases: None,
+            #[cfg(feature = "files")]
+            experience: None,
+            tree: None,
+            tree_megabytes: Self::DEFAULT_TREE_MEGABYTES,
+            level_book: Arc::new(LazyLock::new(Book::embedded)),
+        }
+    }
+
+    /// Plays at this level. The levels were rated with [`Personality::auto`].
+    #[must_use]
+    pub fn with_level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Searches in this style.
+    #[must_use]
+    pub fn with_personality(self, personality: impl Into<Option<Personality>>) -> Self {
+        Self { personality: personality.into(), ..self }
+    }
+
+    /// Plays from this book for as long as it has a move.
+    #[must_use]
+    pub fn with_book(self, book: impl Into<Arc<Book>>) -> Self {
+        Self { book: Some(book.into()), ..self }
+    }
+
+    /// Probes these Syzygy tablebases.
+    #[cfg(feature = "files")]
+    #[must_use]
+    pub fn with_tablebases(self, tablebases: impl Into<Option<TableGuide>>) -> Self {
+        Self { tablebases: tablebases.into(), ..self }
+    }
+
+    /// Lets earlier searches and games steer the search. To store new ones too, see
+    /// [`Player::with_learner`](crate::Player::with_learner).
+    #[cfg(feature = "files")]
+    #[must_use]
+    pub fn with_experience(self, experience: impl Into<Option<ExperienceGuide>>) -> Self {
+        Self { experience: experience.into(), ..self }
+    }
+
+    /// Searches with a Monte-Carlo tree.
+    #[must_use]
+    pub fn with_tree(self, mode: impl Into<Option<TreeMode>>) -> Self {
+        Self { tree: mode.into(), ..self }
+    }
+
+    /// Lets the Monte-Carlo tree take this much memory.
+    #[must_use]
+    pub fn with_tree_size(self, megabytes: usize) -> Self {
+        Self { tree_megabytes: megabytes, ..self }
+    }
+
+    /// The evaluation at full strength.
+    pub fn evaluation(&self) -> &Evaluation {
+        &self.evaluation
+    }
+
+    /// The style, if there is one.
+    pub fn personality(&self) -> Option<&Personality> {
+        self.personality.as_ref()
+    }
+
+    /// The tablebases, if there are any.
+    #[cfg(feature = "files")]
+    pub fn tablebases(&self) -> Option<&TableGuide> {
+        self.tablebases.as_ref()
+    }
+
+    /// A searcher at full strength. The level and the book play no part in it.
+    pub fn searcher(&self) -> AnySearcher {
+        let mut searcher = AnySearcher::new(self.evaluation.evaluator(), self.guides());
+        searcher.set_tree(self.tree, self.tree_megabytes);
+        searcher
+    }
+
+    /// Turns `searcher` into what [`searcher`](Self::searcher) makes. It keeps its threads and its table's
+    /// memory, and forgets its earlier searches.
+    pub fn configure(&self, searcher: &mut AnySearcher) {
+        searcher.refit(self.evaluation.evaluator(), self.guides());
+        searcher.set_tree(self.tree, self.tree_megabytes);
+    }
+
+    /// How the level plays, unless it is full strength.
+    pub fn handicap(&self) -> Option<Handicap> {
+        (self.level != Level::FULL).then(|| {
+            let own = self.evaluation.at_level(self.level);
+            Handicap {
+                level: self.level,
+                has_own_evaluation: own.is_some(),
+                evaluation: own.unwrap_or_else(|| self.evaluation.clone()),
+                personality: self.personality.clone(),
+                book: Arc::clone(&self.level_book),
+            }
+        })
+    }
+
+    pub(crate) fn book(&self) -> Option<&Book> {
+        self.book.as_deref()
+    }
+
+    #[cfg(feature = "files")]
+    fn guides(&self) -> Guides {
+        (self.tablebases.clone(), (self.experience.clone(), self.personality.clone()))
+    }
+
+    #[cfg(not(feature = "files"))]
+    fn guides(&self) -> Guides {
+        crate::guides::style_only(self.personality.clone())
+    }
+}

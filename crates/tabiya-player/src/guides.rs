@@ -1,0 +1,21 @@
+//! One type for all guides. Each is an `Option`, so one compiled search serves every setting.
+
+use tabiya_personality::Personality;
+
+/// Tablebases, then experience, then the style. Where two disagree, the earlier is right.
+pub(crate) type Guides = (Option<Tablebases>, (Option<Experience>, Option<Personality>));
+
+#[cfg(feature = "files")]
+type Tablebases = tabiya_syzygy::TableGuide;
+#[cfg(feature = "files")]
+type Experience = tabiya_experience::ExperienceGuide;
+
+#[cfg(not(feature = "files"))]
+type Tablebases = tabiya_eval::Unguided;
+#[cfg(not(feature = "files"))]
+type Experience = tabiya_eval::Unguided;
+
+/// A style and nothing else.
+pub(crate) fn style_only(personality: Option<Personality>) -> Guides {
+    (None, (None, personality))
+}

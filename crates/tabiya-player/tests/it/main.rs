@@ -1,0 +1,120 @@
+//! Players and searchers, as a program assembles them.
+
+use std::collections::HashSet;
+
+use tabiya_board::cpu::Isa;
+use tabiya_board::{Game, Position};
+use tabiya_book::Book;
+use tabiya_eval::Evaluator;
+use tabiya_experience::{Learner, Settings, Store};
+use tabiya_personality::{Class, Personality};
+use tabiya_player::{EvalKind, EvalSpec, Evaluation, Player, PlayerConfig, Source};
+use tabiya_search::{Limits, Search, TreeMode};
+use tabiya_skill::{ChoiceKind, Level};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
+
+fn middlegame() -> Game {
+    let fen = "r1bq1rk1/ppp2ppp/2np1n2/2b1p3/2B1P3/2PP1N2/PP3PPP/RNBQ1RK1 w - - 0 7";
+    fen.parse::<Position>().unwrap().into()
+}
+
+fn evaluations() -> Vec<Evaluation> {
+    let mut blend = Evaluation::default();
+    blend.logistic_share = 0.25;
+    let plain = EvalKind::ALL.map(|kind| Evaluation::default().with_kind(kind));
+    plain.into_iter().chain([blend]).collect()
+}
+
+#[test]
+fn every_evaluator_searches_alike_on_every_kernel() {
+    for evaluation in evaluations() {
+        let config = PlayerConfig::new(evaluation).with_personality(Personality::auto());
+        let results = Isa::available().map(|isa| {
+            let mut searcher = config.searcher();
+            searcher.set_isa(isa);
+            let outcome = searcher.search(&middlegame(), &Limits::depth(6));
+            (outcome.nodes, outcome.score())
+        });
+        assert_eq!(results.collect::<HashSet<_>>().len(), 1, "{}", config.evaluation().identity());
+    }
+}
+
+#[test]
+fn evaluations_differ_in_identity_and_explain_their_own_score() {
+    let (position, mut identities) = (*middlegame().position(), HashSet::new());
+    for evaluation in evaluations() {
+        let mut evaluator = evaluation.evaluator();
+        let explained = evaluator.explain_json(&position)["cp"].clone();
+        assert_eq!(explained, evaluator.evaluate_fresh(&position).raw());
+        assert!(identities.insert(evaluation.identity()));
+    }
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_refused_by_name_and_changes_nothing() {
+    let network = format!("{FIXTURES}/network-v1.nnue");
+    let mut evaluation = EvalSpec::new(EvalKind::Nnue).with_file(&network).load().unwrap();
+    let loaded = evaluation.identity();
+    assert_ne!(loaded, Evaluation::default().identity());
+
+    let model = format!("{FIXTURES}/logistic-v1.json");
+    let error = evaluation.load(EvalKind::Nnue, model.as_ref()).unwrap_err();
+    assert!(error.to_string().contains("logistic-v1.json"), "{error}");
+    assert_eq!(evaluation.identity(), loaded);
+}
+
+#[test]
+fn a_searcher_that_is_configured_again_equals_a_new_one() {
+    let plain = PlayerConfig::default();
+    let tree = plain.clone().with_tree(TreeMode::Single);
+    let tal = plain.clone().with_personality(Personality::forced(Class::Tal));
+    let mut searcher = plain.searcher();
+    searcher.set_table_size(1).unwrap();
+    for (config, has_tree) in [(&tree, true), (&tal, false), (&plain, false)] {
+        config.configure(&mut searcher);
+        let mut new = config.searcher();
+        new.set_table_size(1).unwrap();
+        let [kept, new] =
+            [&mut searcher, &mut new].map(|it| it.search(&middlegame(), &Limits::nodes(5_000)));
+        assert_eq!((&kept.lines, kept.nodes), (&new.lines, new.nodes));
+        assert_eq!(!kept.candidates.is_empty(), has_tree);
+    }
+}
+
+#[test]
+fn a_levels_move_depends_on_the_seed_and_not_on_earlier_searches() {
+    let config = PlayerConfig::default().with_level(Level::WEAKEST);
+    let play = |seed| Player::new(config.clone(), seed).play(&middlegame(), &Limits::default());
+    assert_eq!(play(1), play(1));
+    assert!((0..8).map(|seed| play(seed).unwrap().mv).collect::<HashSet<_>>().len() > 2);
+
+    let mut expert = Player::new(PlayerConfig::default().with_level(Level::new(14).unwrap()), 0);
+    let first = expert.play(&middlegame(), &Limits::default());
+    assert_eq!(expert.play(&middlegame(), &Limits::default()), first);
+}
+
+#[test]
+fn a_book_is_played_from_within_the_allowed_moves() {
+    let book = Book::open(format!("{FIXTURES}/knn-book-v1.json")).unwrap();
+    let mut player = Player::new(PlayerConfig::default().with_book(book), 0);
+    let game = Game::default();
+    for (san, source) in [("d4", Source::Book), ("a3", Source::Search(ChoiceKind::Best))] {
+        let mv = game.position().parse_san(san).unwrap();
+        let played = player.play(&game, &Limits::depth(2).with_root_moves([mv])).unwrap();
+        assert_eq!((played.mv, played.source), (mv, source));
+    }
+}
+
+#[test]
+fn a_learner_gives_a_later_player_the_deeper_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |depth| {
+        let store = Store::open(folder.path().join("table")).unwrap();
+        let player = Player::new(PlayerConfig::default(), 0);
+        let mut player = player.with_learner(Learner::new(store, Settings::default()));
+        player.play(&middlegame(), &Limits::depth(depth)).unwrap()
+    };
+    let (deep, shallow) = (play(10), play(6));
+    assert_eq!((shallow.mv, shallow.source), (deep.mv, Source::Experience));
+}

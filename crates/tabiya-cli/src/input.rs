@@ -1,14 +1,18 @@
 //! Opening users' files of games, and telling what is wrong in them.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use anyhow::Context;
+use tabiya_files::Outputs;
 use tabiya_pgn::{GameRecord, Input, ReadError, Reader};
 
-/// Opens a file, or standard input for `-`.
+use crate::output;
+
+/// Opens a file, or standard input for `-`, unless standard output is redirected to it.
 pub(crate) fn open(path: &Path) -> anyhow::Result<Input<'static>> {
+    Outputs::new([path]).check_stdout()?;
     if path == Path::new("-") {
         return Ok(Input::new(io::stdin()));
     }
@@ -30,7 +34,7 @@ impl Log {
 
     pub(crate) fn error(&mut self, error: impl Display) {
         self.errors += 1;
-        self.say("error", error);
+        output::error(format_args!("{}, {error}", self.name));
     }
 
     /// The next good game, after reporting whatever comes before it.
@@ -64,7 +68,6 @@ impl Log {
     }
 
     pub(crate) fn say(&self, kind: &str, message: impl Display) {
-        // The work goes on even if nobody reads the messages.
-        let _ = io::stderr().write_all(format!("{kind}: {}, {message}\n", self.name).as_bytes());
+        output::message(format_args!("{kind}: {}, {message}", self.name));
     }
 }

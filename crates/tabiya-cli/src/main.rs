@@ -2,14 +2,14 @@
 
 mod commands;
 mod input;
+mod interrupt;
 mod options;
 mod output;
 mod position;
 mod progress;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
-use std::{fmt, panic, thread};
+use std::{fmt, io, panic, thread};
 
 use clap::Parser;
 use tabiya_search::STACK_SIZE;
@@ -25,7 +25,7 @@ Examples:
   tabiya datagen --out data --shards 500
   tabiya train nnue data --out run
 
-The exit status is 0 on success, 1 on bad input or a failed check, and 2 on bad usage.";
+The exit status is 0 on success, 1 on bad input, a failed check or an interruption, and 2 on bad usage.";
 
 /// Chess tools: positions, games, matches, self-play and training.
 #[derive(Parser)]
@@ -47,14 +47,19 @@ impl fmt::Display for Usage {
 
 fn main() -> ExitCode {
     match run(Cli::parse().command) {
-        Ok(status) => status,
+        Ok(status) => true_status(status),
         // The reader has all that it wants, as in `tabiya pgn games.pgn | head`.
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => true_status(ExitCode::SUCCESS),
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {}", describe(&error));
+            output::error(describe(&error));
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
     }
+}
+
+/// Neither an interrupted run nor one that reported an error is a success.
+fn true_status(status: ExitCode) -> ExitCode {
+    if interrupt::is_requested() || output::has_failed() { ExitCode::FAILURE } else { status }
 }
 
 /// The main thread's stack may be too small for a search.

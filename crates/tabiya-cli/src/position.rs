@@ -1,13 +1,13 @@
 //! Positions that are given on the command line.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
 use anyhow::{Context, ensure};
 use tabiya_board::{CastlingMode, FenError, Position};
 
-use crate::output::Optional;
+use crate::output;
 
-const MAX_FEN_BYTES: usize = 4096;
+const MAX_FEN_BYTES: u64 = 4096;
 
 #[derive(clap::Args)]
 pub(crate) struct PositionArgs {
@@ -53,7 +53,7 @@ pub(crate) fn read_position(
 ) -> anyhow::Result<Position> {
     let mut fen = argument.to_owned();
     if argument == "-" {
-        fen = read_text(io::stdin(), MAX_FEN_BYTES).context("cannot read standard input")?;
+        fen = read_text(io::stdin()).context("cannot read standard input")?;
         fen.truncate(fen.trim_end_matches(['\r', '\n']).len());
     }
     let position =
@@ -66,17 +66,15 @@ pub(crate) fn read_position(
         Err(fault) => {
             let rescued = Position::from_fen(&fen, CastlingMode::Chess960) != Ok(position);
             let hint = if rescued { "; for Chess960, add --chess960" } else { "" };
-            writeln!(Optional(io::stderr()), "warning: repaired the FEN ({fault}){hint}")?;
+            output::message(format_args!("warning: repaired the FEN ({fault}){hint}"));
         }
     }
     Ok(position)
 }
 
-/// Reads at most `limit` bytes. Those that are not UTF-8 are left for the parser to place.
-fn read_text(source: impl Read, limit: usize) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= limit, "it is longer than {limit} bytes");
-    ensure!(!bytes.contains(&0), "it is binary or UTF-16; save it as UTF-8");
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+fn read_text(source: impl Read) -> anyhow::Result<String> {
+    let text =
+        tabiya_files::decode(&tabiya_files::read_at_most(source, MAX_FEN_BYTES)?).into_owned();
+    ensure!(!text.contains('\0'), "it is not text; save it as UTF-8");
+    Ok(text)
 }

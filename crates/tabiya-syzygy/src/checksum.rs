@@ -1,34 +1,66 @@
-//! The checksum that ends a table: the 128-bit hash of the 256-bit CRC hash of all that precedes
-//! it, both as defined by version 1.0.3 of Google's `CityHash`. Later versions give other numbers.
+//! The checksum that ends a table. What precedes it is cut into chunks of 16 MiB, each chunk gets
+//! a 256-bit CRC hash, and the checksum is the 128-bit CRC hash of those hashes. Both are as defined
+//! by version 1.0.3 of Google's `CityHash`; later versions give other numbers.
 
 use std::array;
 use std::num::Wrapping;
 
 pub(crate) const LENGTH: usize = 16;
 
-/// The longest contents whose checksum is known to be computed in one piece.
-pub(crate) const MAX_CONTENTS: usize = 16 << 20;
+/// The unit tests' chunks are smaller, since they hash several without optimisation.
+pub(crate) const CHUNK: usize = if cfg!(test) { 1 << 17 } else { 1 << 24 };
+
+/// Up to this length, the 128-bit CRC hash is the ordinary 128-bit hash.
+const MAX_WITHOUT_CRC: usize = 900;
 
 type Word = Wrapping<u64>;
 
 const K0: Word = Wrapping(0xc3a5_c85c_97cb_3127);
-const K1: Word = Wrapping(0xb492_b66f_be98_f273);
-const K3: Word = Wrapping(0xc949_d7c7_509e_6557);
 
 /// Bytes absorbed by one round, and by one batch of six.
 const ROUND: usize = 40;
 const BATCH: usize = 6 * ROUND;
 
+/// The hashes of the chunks so far.
+#[derive(Debug, Default)]
+pub(crate) struct Hasher(Vec<[u8; 32]>);
+
+impl Hasher {
+    /// Where the next chunk starts.
+    pub(crate) fn offset(&self) -> usize {
+        self.0.len().saturating_mul(CHUNK)
+    }
+
+    pub(crate) fn add_chunk(&mut self, chunk: &[u8]) {
+        self.0.push(crc_256(chunk));
+    }
+
+    pub(crate) fn finish(&self) -> [u8; LENGTH] {
+        let hashes = self.0.as_flattened();
+        if hashes.len() <= MAX_WITHOUT_CRC {
+            // The library has the hash's first word in the high half.
+            cityhash_rs::cityhash_103_128(hashes).rotate_left(64).to_le_bytes()
+        } else {
+            crc_256(hashes).as_chunks().0[1]
+        }
+    }
+}
+
 pub(crate) fn of(contents: &[u8]) -> [u8; LENGTH] {
-    let digest = if contents.len() < BATCH {
+    let mut hasher = Hasher::default();
+    contents.chunks(CHUNK).for_each(|chunk| hasher.add_chunk(chunk));
+    hasher.finish()
+}
+
+fn crc_256(bytes: &[u8]) -> [u8; 32] {
+    let digest = if bytes.len() < BATCH {
         let mut padded = [0; BATCH];
-        padded[..contents.len()].copy_from_slice(contents);
-        wide_hash(&padded, !(contents.len() as u32))
+        padded[..bytes.len()].copy_from_slice(bytes);
+        wide_hash(&padded, !(bytes.len() as u32))
     } else {
-        wide_hash(contents, 0)
+        wide_hash(bytes, 0)
     };
-    let [low, high] = narrow(digest);
-    (u128::from(high.0) << 64 | u128::from(low.0)).to_le_bytes()
+    array::from_fn(|index| digest[index / 8].0.to_le_bytes()[index % 8])
 }
 
 /// Hashes at least one batch to 256 bits.
@@ -94,15 +126,6 @@ impl State {
             self.crcs[lane] = crc32c(self.crcs[lane], self.lanes[lane].0);
         }
     }
-}
-
-/// The 128-bit hash, for the one input length that is needed.
-fn narrow(digest: [Word; 4]) -> [Word; 2] {
-    let [first, second, third, fourth] = digest;
-    let seed = fold((first ^ K3) * K1) * K1;
-    let tail = mix(third, Wrapping((fourth + Wrapping(16)).0.rotate_right(16))) ^ fourth;
-    let (left, right) = (mix(seed, second * K1 + tail), mix(fold(seed + third), second));
-    [left ^ right, mix(right, left)]
 }
 
 fn fold(word: Word) -> Word {

@@ -1,5 +1,8 @@
+//! Why a probe has no answer, and what is wrong with a folder or a file.
+
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use thiserror::Error;
 
@@ -61,6 +64,16 @@ pub enum Problem {
         /// What is wrong with it.
         cause: Damage,
     },
+}
+
+/// The problems that have not been handed out. Clones share one list.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Problems(Arc<Mutex<Vec<Problem>>>);
+
+impl Problems {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Vec<Problem>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// What is wrong with the contents of a table file.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tabiya_board::{Game, Move, Position};
 use tabiya_eval::{Guide, RootAdvice, Score, TableResult};
 
-use crate::probe::{FIFTY_MOVES, is_zeroing};
+use crate::distance::{FIFTY_MOVES, is_zeroing};
 use crate::{Distance, MAX_MEN, ProbeError, Tablebases};
 
 /// The gap between the ranks of two results. It exceeds every distance that a table can hold.
@@ -23,6 +23,22 @@ const MAX_BIAS: i32 = 400;
 /// counter leaves room, all such moves rank alike, so that the search can pick a quick mate; once a
 /// position has repeated, the shortest distance comes first. Each move is judged by itself, so
 /// MultiPV and `searchmoves` need no special care.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use tabiya_board::{Game, Position};
+/// use tabiya_hce::Hce;
+/// use tabiya_search::{Limits, Searcher};
+/// use tabiya_syzygy::{TableGuide, Tablebases};
+///
+/// let tables = Arc::new(Tablebases::open("syzygy"));
+/// let mut searcher = Searcher::new(Hce::default()).with_guide(TableGuide::new(tables));
+/// let position: Position = "8/8/8/4k3/8/8/8/KR6 w - - 0 1".parse()?;
+/// // Where a table is missing, the search goes on without it.
+/// assert!(searcher.search(&Game::from(position), &Limits::depth(4)).best_move().is_some());
+/// # Ok::<(), tabiya_board::FenError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct TableGuide {
     tables: Arc<Tablebases>,
@@ -53,17 +69,17 @@ impl TableGuide {
     }
 
     /// Advises on all the moves by DTZ, or on none.
-    fn advise_by_distance(
+    fn rank_by_dtz(
         &self,
         history: &History<'_>,
         moves: &mut [RootAdvice],
     ) -> Result<(), ProbeError> {
         let root = history.root;
-        let distance_by = |advice: &RootAdvice| {
-            let distance = self.tables.distance_by(root, advice.mv)?;
+        let dtz_after = |advice: &RootAdvice| {
+            let distance = self.tables.dtz_after(root, advice.mv)?;
             Ok(history.overrule(advice.mv, distance.result).map_or(distance, Distance::at_once))
         };
-        let distances: Vec<_> = moves.iter().map(distance_by).collect::<Result<_, _>>()?;
+        let distances: Vec<_> = moves.iter().map(dtz_after).collect::<Result<_, _>>()?;
 
         // A winning capture or pawn move is no yardstick: it may throw material away.
         let plies_of = |result| {
@@ -89,13 +105,13 @@ impl TableGuide {
 
     /// Advises on all the moves by WDL alone, or on none. That keeps a result, but progress is left
     /// to the search, and a win is proven only by a move that zeroes the counter.
-    fn advise_by_result(
+    fn rank_by_wdl(
         &self,
         history: &History<'_>,
         moves: &mut [RootAdvice],
     ) -> Result<(), ProbeError> {
         let root = history.root;
-        let results = moves.iter().map(|advice| self.tables.result_by(root, advice.mv));
+        let results = moves.iter().map(|advice| self.tables.wdl_after(root, advice.mv));
         let results: Vec<_> = results.collect::<Result<_, _>>()?;
         let is_urgent = history.has_repeated || root.halfmove_clock() >= FIFTY_MOVES / 2;
 
@@ -126,10 +142,10 @@ impl Guide for TableGuide {
             return;
         }
         let history = History::of(game);
-        self.root_is_solved = self.advise_by_distance(&history, moves).is_ok();
+        self.root_is_solved = self.rank_by_dtz(&history, moves).is_ok();
         if !self.root_is_solved {
             // If this fails too, the search is on its own, and the tables have noted any damage.
-            self.advise_by_result(&history, moves).ok();
+            self.rank_by_wdl(&history, moves).ok();
         }
     }
 
@@ -196,12 +212,12 @@ impl<'a> History<'a> {
         };
 
         // The loser plays for the counter as soon as one slip by the winner could run it out.
-        let is_at_leisure = match result {
+        let has_time_to_spare = match result {
             TableResult::Win => needed < FIFTY_MOVES && !self.has_repeated,
             TableResult::Loss => needed + plies < FIFTY_MOVES,
             _ => false,
         };
-        let delay = if is_at_leisure { 0 } else { needed as i32 };
+        let delay = if has_time_to_spare { 0 } else { needed as i32 };
         let rank = rank_of(result) + if is_winning { -delay } else { delay };
         let may_be_late = rounded && needed == FIFTY_MOVES;
         (rank, (!may_be_late).then(|| score_of(result)))

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod checksum;
+mod distance;
 mod error;
 mod file;
 mod guide;
@@ -14,11 +15,12 @@ mod table;
 mod tablebases;
 #[cfg(test)]
 mod tests;
+mod verifier;
 
+pub use distance::Distance;
 pub use error::{Damage, ProbeError, Problem};
 pub use guide::TableGuide;
 pub use material::TableName;
-pub use probe::Distance;
 pub use tablebases::Tablebases;
 
 /// The most men, kings included, that a Syzygy table holds.

@@ -1,63 +1,16 @@
-//! From what the tables store to the truth about a position.
+//! Probing WDL and DTZ: from what the tables store to the truth about a position.
 //!
 //! To compress better, a table stores anything convenient where the best move is a capture, knows
 //! nothing of en passant, and keeps distances for only one side's turn. A small search fills in.
 
 use tabiya_board::{Move, MoveKind, Position, Role};
-use tabiya_eval::TableResult::{self, BlessedLoss, CursedWin, Draw, Loss, Win};
+use tabiya_eval::TableResult::{self, Draw, Loss, Win};
 
+use crate::distance::{Distance, is_zeroing, opposite};
 use crate::material::{Kind, Material};
 use crate::{MAX_MEN, ProbeError, TableName, Tablebases};
 
-/// The value of the fifty-move counter at which a game is drawn.
-pub(crate) const FIFTY_MOVES: u32 = 100;
-
-/// How far best play is from the next capture, pawn move or mate: the DTZ of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Distance {
-    /// The result for the side to move, with the fifty-move counter taken as zero.
-    pub result: TableResult,
-    /// Plies up to and including that move: 0 for a draw or if the side to move is mated. It
-    /// exceeds 100 for a cursed win or blessed loss, by adding 100 if the curse lies in a later phase.
-    pub plies: u32,
-    /// Whether the table counts in whole moves, so that the truth may be one ply more.
-    pub rounded: bool,
-}
-
-impl Distance {
-    /// The distance when the best move itself zeroes the counter.
-    pub(crate) fn at_once(result: TableResult) -> Self {
-        let plies = match result {
-            Draw => 0,
-            Win | Loss => 1,
-            CursedWin | BlessedLoss => FIFTY_MOVES + 1,
-        };
-        Self { result, plies, rounded: false }
-    }
-
-    /// The same distance for the other side, before a move that does not zero the counter.
-    fn one_ply_earlier(self) -> Self {
-        let plies = if self.result == Draw { 0 } else { self.plies + 1 };
-        Self { result: opposite(self.result), plies, ..self }
-    }
-}
-
-pub(crate) fn opposite(result: TableResult) -> TableResult {
-    match result {
-        Loss => Win,
-        BlessedLoss => CursedWin,
-        Draw => Draw,
-        CursedWin => BlessedLoss,
-        Win => Loss,
-    }
-}
-
-pub(crate) fn is_zeroing(position: &Position, mv: Move) -> bool {
-    position.captured(mv).is_some() || position.mover(mv).role() == Role::Pawn
-}
-
-struct Verdict {
+struct WdlProbe {
     result: TableResult,
     /// Whether a capture settles the distance too, so that the DTZ table must not be asked.
     by_capture: bool,
@@ -68,19 +21,21 @@ impl Tablebases {
     ///
     /// # Errors
     /// If the position is beyond the tables, or needs one that is missing or damaged.
+    #[doc(alias = "probe_wdl")]
     pub fn result(&self, position: &Position) -> Result<TableResult, ProbeError> {
-        Ok(self.verdict(position)?.result)
+        Ok(self.probe_wdl(position)?.result)
     }
 
     /// The result together with the distance to the next capture, pawn move or mate (DTZ).
     ///
     /// # Errors
     /// As for [`result`](Self::result), but DTZ tables are needed too.
+    #[doc(alias = "probe_dtz")]
     pub fn distance(&self, position: &Position) -> Result<Distance, ProbeError> {
         if position.is_checkmate() {
             return Ok(Distance { result: Loss, plies: 0, rounded: false });
         }
-        let Verdict { result, by_capture } = self.verdict(position)?;
+        let WdlProbe { result, by_capture } = self.probe_wdl(position)?;
         if result == Draw
             || by_capture
             || (result > Draw && self.pawn_move_achieves(position, result)?)
@@ -88,7 +43,7 @@ impl Tablebases {
             return Ok(Distance::at_once(result));
         }
         let name = TableName::new(Material::of(position), Kind::Dtz);
-        if let Some(distance) = self.read(name, |table| table.distance(position, result))? {
+        if let Some(distance) = self.read(name, |table| table.dtz(position, result))? {
             return Ok(distance);
         }
 
@@ -96,7 +51,7 @@ impl Tablebases {
         let mut best = (result < Draw).then(|| Distance::at_once(result).plies);
         let mut rounded = false;
         for mv in position.legal_moves().into_iter().filter(|&mv| !is_zeroing(position, mv)) {
-            let next = self.distance_by(position, mv)?;
+            let next = self.dtz_after(position, mv)?;
             rounded |= next.rounded;
             if result < Draw {
                 best = best.max(Some(next.plies));
@@ -110,20 +65,16 @@ impl Tablebases {
     }
 
     /// The distance for the side that plays `mv`, counting that move.
-    pub(crate) fn distance_by(
-        &self,
-        position: &Position,
-        mv: Move,
-    ) -> Result<Distance, ProbeError> {
+    pub(crate) fn dtz_after(&self, position: &Position, mv: Move) -> Result<Distance, ProbeError> {
         if is_zeroing(position, mv) {
-            self.result_by(position, mv).map(Distance::at_once)
+            self.wdl_after(position, mv).map(Distance::at_once)
         } else {
             self.distance(&position.play_unchecked(mv)).map(Distance::one_ply_earlier)
         }
     }
 
     /// The result for the side that plays `mv`.
-    pub(crate) fn result_by(
+    pub(crate) fn wdl_after(
         &self,
         position: &Position,
         mv: Move,
@@ -137,14 +88,14 @@ impl Tablebases {
         result: TableResult,
     ) -> Result<bool, ProbeError> {
         for mv in position.legal_moves() {
-            if position.mover(mv).role() == Role::Pawn && self.result_by(position, mv)? == result {
+            if position.mover(mv).role() == Role::Pawn && self.wdl_after(position, mv)? == result {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn verdict(&self, position: &Position) -> Result<Verdict, ProbeError> {
+    fn probe_wdl(&self, position: &Position) -> Result<WdlProbe, ProbeError> {
         if position.occupied().count() as usize > MAX_MEN {
             return Err(ProbeError::TooManyMen);
         }
@@ -153,7 +104,7 @@ impl Tablebases {
         }
         let moves = position.legal_moves();
         if moves.is_empty() {
-            return Ok(Verdict {
+            return Ok(WdlProbe {
                 result: if position.in_check() { Loss } else { Draw },
                 by_capture: false,
             });
@@ -167,23 +118,23 @@ impl Tablebases {
             }
             let best =
                 if mv.kind() == MoveKind::EnPassant { &mut en_passant } else { &mut ordinary };
-            *best = self.best_of(*best, position, mv, Win)?;
+            *best = self.search_capture(*best, position, mv, Win)?;
             if *best == Win {
-                return Ok(Verdict { result: Win, by_capture: true });
+                return Ok(WdlProbe { result: Win, by_capture: true });
             }
         }
         let capture = ordinary.max(en_passant);
         if only_captures {
-            return Ok(Verdict { result: capture, by_capture: true });
+            return Ok(WdlProbe { result: capture, by_capture: true });
         }
-        let without_en_passant = ordinary.max(self.stored_result(position)?);
+        let without_en_passant = ordinary.max(self.stored_wdl(position)?);
         let result = without_en_passant.max(en_passant);
         let by_capture = result > without_en_passant || (result == capture && result > Draw);
-        Ok(Verdict { result, by_capture })
+        Ok(WdlProbe { result, by_capture })
     }
 
     /// The better of `alpha` and the result of `capture`, which is exact if below `beta`.
-    fn best_of(
+    fn search_capture(
         &self,
         alpha: TableResult,
         position: &Position,
@@ -193,18 +144,18 @@ impl Tablebases {
         let next = position.play_unchecked(capture);
         let (mut reply, enough) = (opposite(beta), opposite(alpha));
         for mv in next.legal_moves().into_iter().filter(|&mv| next.captured(mv).is_some()) {
-            reply = self.best_of(reply, &next, mv, enough)?;
+            reply = self.search_capture(reply, &next, mv, enough)?;
             if reply >= enough {
                 return Ok(alpha);
             }
         }
-        Ok(alpha.max(opposite(reply.max(self.stored_result(&next)?))))
+        Ok(alpha.max(opposite(reply.max(self.stored_wdl(&next)?))))
     }
 
-    fn stored_result(&self, position: &Position) -> Result<TableResult, ProbeError> {
+    fn stored_wdl(&self, position: &Position) -> Result<TableResult, ProbeError> {
         if position.is_insufficient_material() {
             return Ok(Draw);
         }
-        self.read(TableName::new(Material::of(position), Kind::Wdl), |table| table.result(position))
+        self.read(TableName::new(Material::of(position), Kind::Wdl), |table| table.wdl(position))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A symbol stands for one value or for a pair of other symbols. Symbols are written in a canonical
 //! Huffman code, in blocks of a fixed size. A list of how many values each block holds, and evenly
-//! spaced signposts into that list, lead to the block with a given index.
+//! spaced pointers into that list (the sparse index), lead to the block with a given index.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ const MAX_SYMBOL_VALUES: u16 = 256;
 /// In place of a pair's right half, this marks the left half as a value.
 const NO_SYMBOL: u16 = 0xfff;
 const MAX_CODE_BITS: u8 = 32;
-const SIGNPOST_BYTES: usize = 6;
+const SPARSE_ENTRY_BYTES: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 struct Symbol {
@@ -36,7 +36,7 @@ struct Codes {
 /// The three arrays of a stream. A file holds each for all its streams before the next.
 #[derive(Clone, Copy)]
 pub(crate) enum Part {
-    Signposts,
+    SparseIndex,
     BlockSizes,
     Blocks,
 }
@@ -44,7 +44,7 @@ pub(crate) enum Part {
 #[derive(Debug)]
 pub(crate) struct Stream {
     block_shift: u8,
-    signpost_shift: u8,
+    span_shift: u8,
     /// Shortest first.
     codes: Vec<Codes>,
     symbols: Vec<Symbol>,
@@ -55,18 +55,18 @@ pub(crate) struct Stream {
 impl Stream {
     /// Reads the description of a stream of `values` values.
     pub(crate) fn parse(reader: &mut Reader<'_>, values: u64) -> Result<Self, Damage> {
-        let [block_shift, signpost_shift, spare_blocks] = reader.array()?;
-        if block_shift > 24 || !(1..=32).contains(&signpost_shift) {
+        let [block_shift, span_shift, spare_blocks] = reader.array()?;
+        if block_shift > 24 || !(1..=32).contains(&span_shift) {
             return Err(Damage::Header);
         }
         let blocks = u64::from(reader.u32()?);
         Ok(Self {
             block_shift,
-            signpost_shift,
+            span_shift,
             codes: parse_codes(reader)?,
             symbols: parse_symbols(reader)?,
             part_lengths: [
-                values.div_ceil(1 << signpost_shift) * SIGNPOST_BYTES as u64,
+                values.div_ceil(1 << span_shift) * SPARSE_ENTRY_BYTES as u64,
                 (blocks + u64::from(spare_blocks)) * 2,
                 blocks << block_shift,
             ],
@@ -101,16 +101,17 @@ impl Stream {
 
     /// The block that holds `index`, and how many values precede it there.
     fn find_block(&self, file: &[u8], index: u64) -> Option<(usize, u16)> {
-        let signposts =
-            file[self.parts[Part::Signposts as usize].clone()].as_chunks::<SIGNPOST_BYTES>().0;
+        let sparse_index = file[self.parts[Part::SparseIndex as usize].clone()]
+            .as_chunks::<SPARSE_ENTRY_BYTES>()
+            .0;
         let sizes = file[self.parts[Part::BlockSizes as usize].clone()].as_chunks().0;
         let size_of = |block: usize| Some(i64::from(u16::from_le_bytes(*sizes.get(block)?)) + 1);
 
-        // A signpost gives the place of the index in the middle of its span.
-        let span = 1 << self.signpost_shift;
-        let signpost = signposts.get(usize::try_from(index >> self.signpost_shift).ok()?)?;
-        let mut block = u32::from_le_bytes(array_at(signpost, 0)?) as usize;
-        let middle = i64::from(u16::from_le_bytes(array_at(signpost, 4)?));
+        // A sparse entry gives the place of the index in the middle of its span.
+        let span = 1 << self.span_shift;
+        let sparse_entry = sparse_index.get(usize::try_from(index >> self.span_shift).ok()?)?;
+        let mut block = u32::from_le_bytes(array_at(sparse_entry, 0)?) as usize;
+        let middle = i64::from(u16::from_le_bytes(array_at(sparse_entry, 4)?));
         let mut offset = middle + index as i64 % span - span / 2;
         while offset < 0 {
             block = block.checked_sub(1)?;

@@ -3,11 +3,12 @@
 use tabiya_board::{Color, Piece, Position, Role};
 use tabiya_eval::TableResult;
 
+use crate::distance::Distance;
 use crate::layout::{Layout, Men, View};
 use crate::material::{Kind, Material};
 use crate::reader::Reader;
 use crate::stream::{Part, Stream};
-use crate::{Damage, Distance, TableName, checksum};
+use crate::{Damage, TableName, checksum};
 
 /// The bits of a section's first byte. All but `CONSTANT` concern DTZ tables.
 pub(crate) mod flag {
@@ -45,7 +46,7 @@ struct Section {
 }
 
 #[derive(Debug)]
-pub(crate) struct Table<B> {
+pub(crate) struct SyzygyTable<B> {
     bytes: B,
     material: Material,
     /// How many sides to move have sections of their own.
@@ -59,8 +60,13 @@ pub(crate) fn is_complete_length(length: u64) -> bool {
     length > 64 && length % 64 == checksum::LENGTH as u64
 }
 
-impl<B: AsRef<[u8]>> Table<B> {
-    /// Checks and reads a file.
+/// Whether hashing the file would keep a search waiting.
+pub(crate) fn is_verified_later(file: &[u8]) -> bool {
+    file.len() > checksum::CHUNK + checksum::LENGTH
+}
+
+impl<B: AsRef<[u8]>> SyzygyTable<B> {
+    /// Checks and reads a file, apart from a checksum that [`is_verified_later`].
     pub(crate) fn new(bytes: B, name: TableName) -> Result<Self, Damage> {
         let file = bytes.as_ref();
         if !is_complete_length(file.len() as u64) {
@@ -71,7 +77,7 @@ impl<B: AsRef<[u8]>> Table<B> {
         if reader.array()? != name.kind.magic() {
             return Err(Damage::Foreign);
         }
-        if contents.len() <= checksum::MAX_CONTENTS && checksum::of(contents) != sum {
+        if !is_verified_later(file) && checksum::of(contents) != sum {
             return Err(Damage::Checksum);
         }
         reader.u8()?; // Repeats what the name tells: the count of men, pawns and symmetry.
@@ -82,20 +88,19 @@ impl<B: AsRef<[u8]>> Table<B> {
         Ok(Self { bytes, material, sides, sections })
     }
 
-    #[cfg(unix)]
     pub(crate) fn bytes(&self) -> &B {
         &self.bytes
     }
 
     /// What a WDL table stores. It may understate a position whose best move is a capture.
-    pub(crate) fn result(&self, position: &Position) -> Result<TableResult, Damage> {
+    pub(crate) fn wdl(&self, position: &Position) -> Result<TableResult, Damage> {
         let (section, view) = self.section(position);
         RESULTS.get(usize::from(self.value(section, view)?)).copied().ok_or(Damage::Data)
     }
 
     /// What a DTZ table stores for a position that has this decisive `result` and whose best move
     /// does not zero the counter. `None` if it holds only the other side's turn.
-    pub(crate) fn distance(
+    pub(crate) fn dtz(
         &self,
         position: &Position,
         result: TableResult,
@@ -202,7 +207,7 @@ fn parse_sections(
         }
         reader.align(2)?;
     }
-    for part in [Part::Signposts, Part::BlockSizes, Part::Blocks] {
+    for part in [Part::SparseIndex, Part::BlockSizes, Part::Blocks] {
         for section in &mut sections {
             if let Values::Compressed(stream) = &mut section.values {
                 stream.locate(part, reader)?;

@@ -3,25 +3,41 @@
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::{env, fs, io, mem};
 
+use crate::error::Problems;
 use crate::file::{Bytes, TableFile};
 use crate::material::{Kind, Material};
-use crate::table::{Table, is_complete_length};
+use crate::table::{SyzygyTable, is_complete_length};
+use crate::verifier::Verifier;
 use crate::{Damage, ProbeError, Problem, TableName};
 
 /// The tables in some folders. Share it between threads in an `Arc`.
 ///
-/// A file is opened and checked by the first probe that needs it. While this value lives, files
-/// may be deleted or replaced by renaming, but one of over 1 MiB is mapped into memory and must not
-/// be rewritten or shortened in place.
+/// A file is opened and checked by the first probe that needs it. One of over 16 MiB answers at once,
+/// while a background thread verifies its checksum; if that fails, the file is not used again.
+///
+/// While this value lives, files may be deleted or replaced by renaming, but one of over 1 MiB is
+/// mapped into memory and must not be rewritten or shortened in place.
+///
+/// ```
+/// use tabiya_syzygy::Tablebases;
+///
+/// let tables = Tablebases::open("no such folder");
+/// assert!(tables.take_problems()[0].to_string().starts_with("cannot read no such folder"));
+///
+/// let answer = tables.result(&"8/8/8/4k3/8/8/8/KR6 w - - 0 1".parse()?);
+/// assert_eq!(answer.unwrap_err().to_string(), "KRvK.rtbw is missing");
+/// # Ok::<(), tabiya_board::FenError>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Tablebases {
     /// Every copy of each table, in the order of the folders.
-    files: HashMap<TableName, Vec<TableFile>>,
+    files: HashMap<TableName, Vec<Arc<TableFile>>>,
     max_men: usize,
-    problems: Mutex<Vec<Problem>>,
+    problems: Problems,
+    verifier: Verifier,
 }
 
 impl Tablebases {
@@ -64,19 +80,26 @@ impl Tablebases {
     /// The problems met since the last call, each given once. Ask after opening, and again after
     /// each search, since a file's contents are checked when it is first probed.
     pub fn take_problems(&self) -> Vec<Problem> {
-        mem::take(&mut self.problems())
+        mem::take(&mut self.problems.lock())
+    }
+
+    /// The number of files that proved damaged after they had been opened. When it grows, earlier
+    /// answers may have been wrong, and whatever holds them, such as a search's transposition
+    /// table, must be cleared.
+    pub fn retired_count(&self) -> usize {
+        self.files.values().flatten().filter(|file| file.is_retired()).count()
     }
 
     /// Reads from the first copy of a table that is not known to be damaged.
     pub(crate) fn read<T>(
         &self,
         name: TableName,
-        read: impl Fn(&Table<Bytes>) -> Result<T, Damage>,
+        read: impl Fn(&SyzygyTable<Bytes>) -> Result<T, Damage>,
     ) -> Result<T, ProbeError> {
         for file in self.files.get(&name).ok_or(ProbeError::Missing(name))? {
-            match file.table(name, |problem| self.report(problem)).map(&read) {
+            match self.table(file, name).map(&read) {
                 Some(Ok(value)) => return Ok(value),
-                Some(Err(cause)) => self.problems().extend(file.retire(cause)),
+                Some(Err(cause)) => self.problems.lock().extend(file.retire(cause)),
                 None => {}
             }
         }
@@ -86,21 +109,29 @@ impl Tablebases {
     /// Stops using a table that gave an impossible answer.
     pub(crate) fn reject(&self, name: TableName) -> ProbeError {
         let mut copies = self.files.get(&name).into_iter().flatten();
-        let in_use = copies.find(|file| file.table(name, |problem| self.report(problem)).is_some());
-        self.problems().extend(in_use.and_then(|file| file.retire(Damage::Data)));
+        let in_use = copies.find(|file| self.table(file, name).is_some());
+        self.problems.lock().extend(in_use.and_then(|file| file.retire(Damage::Data)));
         ProbeError::Unusable(name)
+    }
+
+    fn table<'a>(
+        &self,
+        file: &'a Arc<TableFile>,
+        name: TableName,
+    ) -> Option<&'a SyzygyTable<Bytes>> {
+        file.table(name, |problem| self.report(problem))?;
+        if file.take_unverified() {
+            self.verifier.verify(file, &self.problems);
+        }
+        file.in_use()
     }
 
     fn count(&self, kind: Kind) -> usize {
         self.files.keys().filter(|name| name.kind == kind).count()
     }
 
-    fn problems(&self) -> MutexGuard<'_, Vec<Problem>> {
-        self.problems.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn report(&self, problem: Problem) {
-        self.problems().push(problem);
+        self.problems.lock().push(problem);
     }
 
     fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
@@ -115,7 +146,9 @@ impl Tablebases {
         found.sort();
         for (path, kind) in found {
             match inspect(&path, kind) {
-                Ok(name) => self.files.entry(name).or_default().push(TableFile::new(path)),
+                Ok(name) => {
+                    self.files.entry(name).or_default().push(Arc::new(TableFile::new(path)));
+                }
                 Err(problem) => self.report(problem),
             }
         }
@@ -129,7 +162,7 @@ impl Tablebases {
         unpaired.sort();
         for name in unpaired {
             for file in self.files.remove(&name).unwrap_or_default() {
-                self.report(Problem::Unpaired { path: file.path });
+                self.report(Problem::Unpaired { path: file.path.clone() });
             }
         }
     }

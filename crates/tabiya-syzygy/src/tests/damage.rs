@@ -1,3 +1,5 @@
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use proptest::prelude::*;
@@ -5,8 +7,11 @@ use tabiya_eval::TableResult::Win;
 
 use super::solver::ROOK;
 use super::{folder_with, position, problems, seeded, tables_with, writer};
+use crate::error::Problems;
+use crate::file::TableFile;
 use crate::material::{Kind, Material};
-use crate::table::Table;
+use crate::table::SyzygyTable;
+use crate::verifier::Check;
 use crate::{Damage, ProbeError, TableName, Tablebases, checksum, file};
 
 const WON: &str = "8/8/8/5k2/8/8/8/R3K3 w - - 0 1";
@@ -15,10 +20,11 @@ fn rook_table(kind: Kind) -> TableName {
     TableName::new(Material::parse("KRvK").unwrap(), kind)
 }
 
-/// The same table, too long to have its checksum checked or to be copied.
+/// The same table, too long to be copied or to have its checksum checked on opening.
 fn inflated(table: &[u8]) -> Vec<u8> {
     let mut bytes = table.to_vec();
-    bytes.resize(checksum::MAX_CONTENTS.max(file::MAX_COPIED as usize) + 80, 0);
+    bytes.resize(file::MAX_COPIED as usize + 80, 0);
+    writer::seal(&mut bytes);
     bytes
 }
 
@@ -92,6 +98,7 @@ fn a_large_table_is_mapped_and_retired_when_its_data_cannot_be_decoded() {
     assert_eq!(tables.result(&position(WON)), Ok(Win));
 
     bytes[2000..ROOK.wdl.len()].fill(0xff);
+    writer::seal(&mut bytes);
     let (tables, _folder) = tables_with(&[("KRvK.rtbw", &bytes)]);
     let first_failure =
         ROOK.positions.iter().position(|(position, _)| tables.result(position).is_err());
@@ -100,10 +107,64 @@ fn a_large_table_is_mapped_and_retired_when_its_data_cannot_be_decoded() {
     assert!(problems(&tables)[0].contains("its data is damaged"));
 }
 
+#[test]
+fn a_large_table_is_verified_to_its_last_chunk() {
+    let sound = inflated(&ROOK.wdl);
+    let last = sound.len() - checksum::LENGTH - 1;
+    for changed in [None, Some(2000), Some(3 * checksum::CHUNK), Some(last), Some(last + 1)] {
+        let mut bytes = sound.clone();
+        if let Some(at) = changed {
+            bytes[at] ^= 1;
+        }
+        let folder = folder_with(&[("KRvK.rtbw", &bytes)]);
+        let file = Arc::new(TableFile::new(folder.path().join("KRvK.rtbw")));
+        assert!(file.table(rook_table(Kind::Wdl), drop).is_some() && file.take_unverified());
+
+        let problems = Problems::default();
+        let mut check = Check::new(&file, &problems);
+        while check.step().is_continue() {}
+        assert_eq!(file.is_retired(), changed.is_some(), "{changed:?}");
+        assert_eq!(problems.lock().len(), usize::from(changed.is_some()));
+    }
+}
+
+#[test]
+fn a_large_damaged_table_is_retired_in_the_background_and_a_sound_copy_takes_over() {
+    let mut damaged = inflated(&ROOK.wdl);
+    damaged[5 * checksum::CHUNK] ^= 1;
+    let folders =
+        [folder_with(&[("KRvK.rtbw", &damaged)]), folder_with(&[("KRvK.rtbw", &ROOK.wdl)])];
+    let (alone, with_copy) =
+        (Tablebases::from_folders(&folders[..1]), Tablebases::from_folders(&folders));
+    let unusable = Err(ProbeError::Unusable(rook_table(Kind::Wdl)));
+    for (tables, afterwards) in [(alone, unusable), (with_copy, Ok(Win))] {
+        assert_eq!(tables.result(&position(WON)), Ok(Win));
+        let start = Instant::now();
+        while tables.retired_count() == 0 {
+            assert!(start.elapsed() < Duration::from_mins(2), "the damage was not found");
+            thread::sleep(Duration::from_millis(5));
+        }
+        assert_eq!(tables.result(&position(WON)), afterwards);
+        assert!(
+            matches!(&problems(&tables)[..], [only] if only.contains("checksum does not match"))
+        );
+    }
+}
+
+#[test]
+fn the_checksum_of_many_chunks_depends_on_each() {
+    let sum = |changed: usize| {
+        let mut hasher = checksum::Hasher::default();
+        (0..40).for_each(|chunk| hasher.add_chunk(&[u8::from(chunk == changed); 64]));
+        hasher.finish()
+    };
+    assert!((0..40).all(|changed| sum(changed) != sum(40)));
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
-    /// Forging the checksum stands in for a table too large to have it checked.
+    /// Forging the checksum stands in for a large table whose check has yet to finish.
     #[test]
     fn changed_bytes_are_caught_and_even_if_not_cause_no_panic(
         which in 0..3_usize,
@@ -117,12 +178,12 @@ proptest! {
         };
         let at = at % bytes.len();
         bytes[at] ^= mask;
-        prop_assert!(Table::new(&bytes, rook_table(kind)).is_err());
+        prop_assert!(SyzygyTable::new(&bytes, rook_table(kind)).is_err());
 
         writer::seal(&mut bytes);
-        if let Ok(table) = Table::new(&bytes, rook_table(kind)) {
+        if let Ok(table) = SyzygyTable::new(&bytes, rook_table(kind)) {
             for (position, _) in ROOK.positions.iter().step_by(251) {
-                let error = table.result(position).err().or(table.distance(position, Win).err());
+                let error = table.wdl(position).err().or(table.dtz(position, Win).err());
                 prop_assert!(matches!(error, None | Some(Damage::Data)));
             }
         }

@@ -8,7 +8,7 @@ use crate::material::{Kind, Material};
 use crate::table::flag;
 
 const BLOCK_SHIFT: u8 = 5;
-const SIGNPOST_SHIFT: u8 = 9;
+const SPAN_SHIFT: u8 = 9;
 
 /// Reads letters as in a FEN.
 pub(super) fn men(letters: &str) -> Men {
@@ -84,7 +84,7 @@ fn align(file: &mut Vec<u8>, multiple: usize) {
     file.resize(file.len().next_multiple_of(multiple), 0);
 }
 
-/// Appends the description to `file`, and returns the signposts, block sizes and blocks.
+/// Appends the description to `file`, and returns the sparse index, block sizes and blocks.
 ///
 /// Symbol `64 * n + v` is the value `v` written `2^n` times. The first 128 symbols have codes of
 /// eight bits, and the 64 runs of four have codes of seven.
@@ -108,7 +108,7 @@ fn compress(values: &[u16], file: &mut Vec<u8>) -> [Vec<u8>; 3] {
         index += 1 << run.ilog2();
     }
 
-    file.extend([BLOCK_SHIFT, SIGNPOST_SHIFT, 0]);
+    file.extend([BLOCK_SHIFT, SPAN_SHIFT, 0]);
     file.extend((starts.len() as u32).to_le_bytes());
     file.extend([8, 7, 128, 0, 0, 0, 192, 0]);
     for symbol in 0..192_u32 {
@@ -116,14 +116,14 @@ fn compress(values: &[u16], file: &mut Vec<u8>) -> [Vec<u8>; 3] {
         file.extend(&halves.to_le_bytes()[..3]);
     }
 
-    let span = 1 << SIGNPOST_SHIFT;
-    let mut signposts = Vec::new();
+    let span = 1 << SPAN_SHIFT;
+    let mut sparse_index = Vec::new();
     for middle in (0..values.len()).step_by(span).map(|start| start + span / 2) {
         let block = starts.partition_point(|&start| start <= middle) - 1;
-        signposts.extend((block as u32).to_le_bytes());
-        signposts.extend(((middle - starts[block]) as u16).to_le_bytes());
+        sparse_index.extend((block as u32).to_le_bytes());
+        sparse_index.extend(((middle - starts[block]) as u16).to_le_bytes());
     }
     starts.push(values.len());
     let sizes = starts.windows(2).flat_map(|pair| ((pair[1] - pair[0] - 1) as u16).to_le_bytes());
-    [signposts, sizes.collect(), blocks]
+    [sparse_index, sizes.collect(), blocks]
 }

@@ -57,6 +57,20 @@ fn a_position_follows_from_its_successors() {
 
 #[test]
 #[ignore = "needs the public tables"]
+fn cursed_wins_of_five_men_lie_beyond_the_fifty_moves() {
+    let tables = Tablebases::from_folders([folder(), folder().with_file_name("syzygy-5")]);
+    let mut cursed = 0;
+    for position in positions("KBBvKN").filter(Position::has_legal_move).take(1000) {
+        let Distance { result, plies, .. } = tables.distance(&position).unwrap();
+        assert_eq!(signed(result).abs() == 1, plies > 100, "{position}");
+        cursed += usize::from(plies > 100);
+    }
+    assert!(cursed > 100, "{cursed}");
+    assert!(tables.take_problems().is_empty());
+}
+
+#[test]
+#[ignore = "needs the public tables"]
 fn damage_anywhere_is_reported_and_changes_no_answer() {
     let sound = Tablebases::open(folder());
     let copy = tempfile::tempdir().unwrap();

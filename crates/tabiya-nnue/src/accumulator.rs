@@ -1,11 +1,12 @@
 //! The first layer. An accumulator is one view's biases plus the weights of its active inputs.
 
-use crate::NetworkError;
-use crate::features::{Change, ChangeKind, Feature, INPUTS, Orientation};
-use crate::kernel::{Block, Kernel, LANES};
+use tabiya_board::{Color, Position, Square};
 
-/// The most pieces that a valid position holds.
-pub(crate) const MAX_PIECES: usize = 32;
+use crate::buckets::Buckets;
+use crate::error::NetworkError;
+use crate::features::{BUCKET_STRIDE, Change, ChangeKind, Feature, Orientation};
+use crate::kernel::{Block, Kernel, LANES};
+use crate::limits::{INPUTS, MAX_PIECES};
 
 /// An accumulator's length in blocks. Where the type fixes it, loops over it unroll completely.
 pub(crate) trait Width: Copy {
@@ -32,35 +33,47 @@ impl Width for usize {
 /// The weights and biases that both views share.
 #[derive(Clone, PartialEq)]
 pub(crate) struct InputLayer {
-    /// A row for each input.
-    pub(crate) weights: Box<[Block]>,
+    /// A row for each input, with the king buckets [`BUCKET_STRIDE`] rows apart.
+    rows: Box<[Block]>,
     pub(crate) biases: Box<[Block]>,
+    /// By colour and the square of its king.
+    orientations: [[Orientation; 64]; 2],
 }
 
 impl InputLayer {
-    /// Takes `[INPUTS][width]` weights, and proves that no position overflows an accumulator.
-    pub(crate) fn new(weights: &[i16], biases: &[i16]) -> Result<Self, NetworkError> {
+    /// Takes `[king bucket][INPUTS][width]` weights, and proves that no position overflows an
+    /// accumulator.
+    pub(crate) fn new(
+        weights: &[i16],
+        biases: &[i16],
+        buckets: &Buckets,
+    ) -> Result<Self, NetworkError> {
         let width = biases.len();
-        // The lowest and highest weight that each square, perhaps empty, can give each neuron.
-        let mut extremes = vec![[[0_i16; 64]; 2]; width];
-        for (input, row) in weights.chunks_exact(width).enumerate() {
-            let square = input % 64;
-            for ([lows, highs], &weight) in extremes.iter_mut().zip(row) {
-                lows[square] = lows[square].min(weight);
-                highs[square] = highs[square].max(weight);
-            }
+        assert_eq!(weights.len(), buckets.kings() * INPUTS * width, "rows are read unchecked");
+        let mut rows = Vec::new();
+        for (bucket, weights) in weights.chunks_exact(INPUTS * width).enumerate() {
+            check_overflow(weights, biases)?;
+            rows.resize(bucket * BUCKET_STRIDE * width / LANES, Block::default());
+            rows.extend(Block::pack(weights));
         }
-        for (neuron, (directions, &bias)) in extremes.into_iter().zip(biases).enumerate() {
-            for mut squares in directions {
-                squares.sort_unstable_by_key(|weight| std::cmp::Reverse(weight.unsigned_abs()));
-                let worst = squares[..MAX_PIECES].iter().copied().map(i32::from).sum::<i32>();
-                let sum = i32::from(bias) + worst;
-                if i16::try_from(sum).is_err() {
-                    return Err(NetworkError::Overflow { neuron, sum });
-                }
-            }
-        }
-        Ok(Self { weights: Block::pack(weights), biases: Block::pack(biases) })
+        let orientations =
+            Color::ALL.map(|view| Square::ALL.map(|king| buckets.orientation(view, king)));
+        Ok(Self { rows: rows.into(), biases: Block::pack(biases), orientations })
+    }
+
+    /// The weights as [`new`](Self::new) took them.
+    pub(crate) fn weights(&self) -> impl Iterator<Item = i16> {
+        let buckets = self.rows.chunks(BUCKET_STRIDE * self.blocks());
+        buckets.flat_map(|bucket| Block::unpack(&bucket[..INPUTS * self.blocks()]))
+    }
+
+    /// How White and Black see `position`.
+    #[inline(always)]
+    pub(crate) fn views(&self, position: &Position) -> [Orientation; 2] {
+        [
+            self.orientations[0][position.king(Color::White).index()],
+            self.orientations[1][position.king(Color::Black).index()],
+        ]
     }
 
     #[inline(always)]
@@ -72,11 +85,37 @@ impl InputLayer {
         self.blocks() * LANES
     }
 
-    /// Pairs the layer with the means to compute on it; `width` is its own.
+    /// Pairs the layer with the means to compute on it. `width` must be its own, and features must
+    /// be seen in its own [`views`](Self::views).
     #[inline(always)]
     pub(crate) fn on<K: Kernel, W: Width>(&self, kernel: K, width: W) -> Updater<'_, K, W> {
-        Updater { kernel, width, weights: &self.weights[..INPUTS * width.blocks()] }
+        assert!(width.blocks() == self.blocks());
+        Updater { kernel, width, weights: &self.rows }
     }
+}
+
+/// Adds each neuron's bias to the worst weights of its 32 worst squares, in both directions.
+fn check_overflow(weights: &[i16], biases: &[i16]) -> Result<(), NetworkError> {
+    // The lowest and highest weight that each square, perhaps empty, can give each neuron.
+    let mut extremes = vec![[[0_i16; 64]; 2]; biases.len()];
+    for (input, row) in weights.chunks_exact(biases.len()).enumerate() {
+        let square = input % 64;
+        for ([lows, highs], &weight) in extremes.iter_mut().zip(row) {
+            lows[square] = lows[square].min(weight);
+            highs[square] = highs[square].max(weight);
+        }
+    }
+    for (neuron, (directions, &bias)) in extremes.into_iter().zip(biases).enumerate() {
+        for mut squares in directions {
+            squares.sort_unstable_by_key(|weight| std::cmp::Reverse(weight.unsigned_abs()));
+            let worst = squares[..MAX_PIECES].iter().copied().map(i32::from).sum::<i32>();
+            let sum = i32::from(bias) + worst;
+            if i16::try_from(sum).is_err() {
+                return Err(NetworkError::Overflow { neuron, sum });
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Computes accumulators from one another.
@@ -84,7 +123,7 @@ impl InputLayer {
 pub(crate) struct Updater<'a, K, W> {
     kernel: K,
     width: W,
-    /// Exactly `INPUTS * width.blocks()` long.
+    /// The rows of an [`InputLayer`] of this width.
     weights: &'a [Block],
 }
 
@@ -94,7 +133,9 @@ impl<'a, K: Kernel, W: Width> Updater<'a, K, W> {
     fn row(self, feature: Feature) -> &'a [Block] {
         let blocks = self.width.blocks();
         let start = feature.index() * blocks;
-        // SAFETY: a feature is below INPUTS, and `weights` holds INPUTS rows of this length.
+        debug_assert!(start + blocks <= self.weights.len());
+        // SAFETY: the feature was seen in one of the layer's own orientations, so it is one of the
+        // INPUTS rows of a bucket that `InputLayer::new` stored, and rows have this length.
         unsafe { self.weights.get_unchecked(start..start + blocks) }
     }
 

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
-use crate::format::VERSION;
-use crate::{MAX_FILE_BYTES, MAX_WIDTH, WIDTH_STEP};
+use crate::limits::{MAX_FILE_BYTES, MAX_WIDTH, VERSION, WIDTH_STEP};
 
 /// Why bytes or numbers do not make a [`Network`](crate::Network).
 #[derive(Clone, Debug, Error, PartialEq)]
@@ -20,7 +19,16 @@ pub enum NetworkError {
     TooLarge,
     /// It is some other kind of file, described here.
     #[error("this is {0}, not a Tabiya network or one of Prophet's text networks")]
-    Foreign(&'static str),
+    Foreign(String),
+    /// It is the state of a training run.
+    #[error("this is a training checkpoint, not a network; use the network.nnue beside it")]
+    Checkpoint,
+    /// It is binary and has no magic number, as bullet's files have none.
+    #[error(
+        "this is an unknown binary file, not a network; a quantised.bin from bullet must first be \
+         imported (tabiya data import)"
+    )]
+    Unknown,
     /// A later release wrote it.
     #[error("format version {0} is newer than this program reads ({VERSION}); update the program")]
     NewerVersion(u16),
@@ -41,9 +49,49 @@ pub enum NetworkError {
     /// The hidden layer has an unsupported width.
     #[error("the width {0} is not a multiple of {WIDTH_STEP} from {WIDTH_STEP} to {MAX_WIDTH}")]
     Width(usize),
-    /// The network has several sets of heads.
-    #[error("the network has {0} output buckets, and this program supports only 1")]
-    Buckets(u16),
+    /// The weights would not fit a file of [`MAX_FILE_BYTES`].
+    #[error(
+        "a width of {width} with {king_buckets} king buckets takes more than the limit of {} MiB",
+        MAX_FILE_BYTES >> 20
+    )]
+    TooManyWeights {
+        /// Hidden neurons for each view.
+        width: usize,
+        /// The number of king buckets.
+        king_buckets: usize,
+    },
+    /// The number of output buckets is out of range.
+    #[error(
+        "there are {0} output buckets, but version 1 of the format has 1 and version 2 from 1 to 32"
+    )]
+    OutputBuckets(usize),
+    /// No built-in layout has this many king buckets.
+    #[error("the built-in layouts have 1, 2, 4 or 8 king buckets, not {0}")]
+    KingBuckets(usize),
+    /// A list of numbers is not a layout of king buckets.
+    #[error(
+        "the king buckets list {squares} squares and go up to number {highest}, but a layout lists \
+         32 squares (mirrored) or 64, with buckets numbered from 0 and no more of them than squares"
+    )]
+    KingLayout {
+        /// The length of the list.
+        squares: usize,
+        /// The highest number in it.
+        highest: u8,
+    },
+    /// New buckets would join positions that the network keeps apart, or mirror them otherwise.
+    #[error("the new buckets must each lie within one of the network's own, and mirror as it does")]
+    CoarserBuckets,
+    /// A file from bullet does not have the size of the shape that it was said to have.
+    #[error("the file has {found} bytes, but a bullet network of {shape} has {needed}")]
+    BulletSize {
+        /// Its length.
+        found: usize,
+        /// The length that the shape implies, with padding.
+        needed: usize,
+        /// The shape, in words.
+        shape: String,
+    },
     /// A vector of a [`FloatNetwork`](crate::FloatNetwork) does not fit its width.
     #[error("there are {found} values of {what}, but the width needs {needed}")]
     Length {

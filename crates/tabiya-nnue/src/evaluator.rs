@@ -8,10 +8,11 @@ use tabiya_board::{Move, Position};
 use tabiya_eval::{Evaluator, MAX_PLY, Score};
 
 use crate::accumulator::{Fixed, Width};
+use crate::explain::Explanation;
 use crate::features::{Change, Orientation};
 use crate::kernel::{Block, Kernel, with_kernel};
+use crate::network::Network;
 use crate::refresh::RefreshCache;
-use crate::{Explanation, Network};
 
 /// The frame that all plies beyond [`MAX_PLY`] share.
 const SPARE: usize = MAX_PLY + 1;
@@ -23,6 +24,17 @@ const SPARE: usize = MAX_PLY + 1;
 ///
 /// More than [`MAX_PLY`] pushes are scored correctly, though more slowly, and a `pop` without a
 /// `push` does nothing.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_eval::{Evaluator, Score};
+/// use tabiya_nnue::Nnue;
+///
+/// let mut nnue = Nnue::default();
+/// let queen_up: Position = "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1".parse()?;
+/// assert!(nnue.evaluate_fresh(&queen_up) > Score::cp(500));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Nnue {
     network: Arc<Network>,
@@ -37,8 +49,9 @@ impl Nnue {
             root: Position::start(),
             depth: 0,
             frames: [Frame::default(); SPARE + 1],
-            accumulators: vec![Block::default(); (SPARE + 1) * 2 * network.input.blocks()].into(),
-            cache: RefreshCache::new(&network.input),
+            accumulators: vec![Block::default(); (SPARE + 1) * 2 * network.layers.input.blocks()]
+                .into(),
+            cache: RefreshCache::new(&network.layers.input, network.buckets().kings()),
         };
         Self { network, isa: Isa::detect(), line }
     }
@@ -63,7 +76,7 @@ impl Nnue {
     #[inline(always)]
     fn evaluate_with(&mut self, kernel: impl Kernel, position: &Position) -> Score {
         let (line, network) = (&mut self.line, &*self.network);
-        match network.input.blocks() {
+        match network.layers.input.blocks() {
             2 => line.evaluate(kernel, Fixed::<2>, network, position),
             3 => line.evaluate(kernel, Fixed::<3>, network, position),
             4 => line.evaluate(kernel, Fixed::<4>, network, position),
@@ -162,7 +175,7 @@ impl Line {
         kernel.run(
             #[inline(always)]
             || {
-                let views = Orientation::both(position, network.mirrors());
+                let views = network.layers.input.views(position);
                 let ply = self.depth.min(SPARE);
                 if (1..SPARE).contains(&ply) && self.frames[ply - 1].is_ready_in(views) {
                     self.advance(kernel, width, network, ply, views);
@@ -171,8 +184,8 @@ impl Line {
                 }
                 let pair = 2 * width.blocks();
                 let accumulators = &self.accumulators[ply * pair..][..pair];
-                let side = position.side_to_move();
-                Score::cp(network.output.centipawns(kernel, width, accumulators, side))
+                let (side, men) = (position.side_to_move(), position.occupied().count() as usize);
+                Score::cp(network.output.centipawns(kernel, width, accumulators, side, men))
             },
         )
     }
@@ -192,7 +205,7 @@ impl Line {
         kernel.run(
             #[inline(always)]
             || {
-                let (layer, blocks) = (&network.input, width.blocks());
+                let (layer, blocks) = (&network.layers.input, width.blocks());
                 let inherited = if (1..SPARE).contains(&ply) {
                     Some(self.catch_up(kernel, width, network, ply - 1))
                 } else {
@@ -243,8 +256,8 @@ impl Line {
     #[inline(never)]
     fn compute_root(&mut self, kernel: impl Kernel, network: &Network) -> [Orientation; 2] {
         let root = self.root;
-        let views = Orientation::both(&root, network.mirrors());
-        self.recover(kernel, network.input.blocks(), network, 0, &root, views);
+        let views = network.layers.input.views(&root);
+        self.recover(kernel, network.layers.input.blocks(), network, 0, &root, views);
         views
     }
 
@@ -261,7 +274,7 @@ impl Line {
         let pair = 2 * width.blocks();
         let (parent, child) = self.accumulators[(ply - 1) * pair..][..2 * pair].split_at_mut(pair);
         let frame = &mut self.frames[ply];
-        network.input.on(kernel, width).advance(parent, child, &frame.change, views);
+        network.layers.input.on(kernel, width).advance(parent, child, &frame.change, views);
         frame.views = Some(views);
     }
 }

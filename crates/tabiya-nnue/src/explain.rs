@@ -5,14 +5,25 @@ use std::fmt;
 use tabiya_board::{Color, Piece, Position, Role, Square};
 use tabiya_eval::Score;
 
-use crate::Network;
-use crate::features::{Feature, Orientation, pieces};
+use crate::features::{Feature, pieces};
 use crate::kernel::Kernel;
+use crate::layers::Layers;
+use crate::network::Network;
 use crate::output::OutputLayer;
 
 /// A network's opinion of a position, from [`Nnue::explain`](crate::Nnue::explain).
 ///
 /// It displays as a few lines of text around a board.
+///
+/// ```
+/// use tabiya_board::{Position, Square};
+/// use tabiya_nnue::Nnue;
+///
+/// let explanation = Nnue::default().explain(&Position::start());
+/// let queen = explanation.pieces.iter().find(|worth| worth.square == Square::D1);
+/// assert!(queen.is_some_and(|worth| worth.centipawns > 500));
+/// println!("{explanation}");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -48,25 +59,26 @@ pub struct PieceWorth {
 impl Explanation {
     pub(crate) fn new(kernel: impl Kernel, network: &Network, position: &Position) -> Self {
         let side_to_move = position.side_to_move();
-        let blocks = network.input.blocks();
+        let Layers { buckets, input, heads, dialect } = &network.layers;
+        let blocks = input.blocks();
         // Inputs are removed, not pieces, since the position that remains may be illegal.
         let evaluate = |output: &OutputLayer, without: Option<Square>| {
-            let accumulators = Orientation::both(position, network.mirrors()).map(|orientation| {
+            let accumulators = input.views(position).map(|orientation| {
                 let features: Vec<Feature> = pieces(position)
                     .filter(|&(_, square)| Some(square) != without)
                     .map(|(piece, square)| Feature::new(piece, square).seen(orientation))
                     .collect();
-                let mut sums = network.input.biases.to_vec();
-                network.input.on(kernel, blocks).adjust(&mut sums, &features, &[]);
+                let mut sums = input.biases.to_vec();
+                input.on(kernel, blocks).adjust(&mut sums, &features, &[]);
                 sums
             });
-            Score::cp(output.centipawns(kernel, blocks, &accumulators.concat(), side_to_move))
+            let men = position.occupied().count() as usize - usize::from(without.is_some());
+            Score::cp(output.centipawns(kernel, blocks, &accumulators.concat(), side_to_move, men))
         };
 
         let score = evaluate(&network.output, None);
-        let [score_head, result_head] = [0.0, 1.0].map(|share| {
-            evaluate(&OutputLayer::fold(&network.heads, network.dialect, share), None)
-        });
+        let [score_head, result_head] = [0.0, 1.0]
+            .map(|share| evaluate(&OutputLayer::fold(heads, buckets, *dialect, share), None));
         let pieces = pieces(position)
             .filter(|(piece, _)| piece.role() != Role::King)
             .map(|(piece, square)| {

@@ -2,8 +2,9 @@
 
 use tabiya_board::{Color, File, Move, MoveKind, Piece, Position, Role, Square};
 
-/// The number of inputs: one for each kind of piece on each square.
-pub const INPUTS: usize = 768;
+/// Rows from one king bucket's weights to the next one's. As a power of two above the 768 inputs,
+/// it lets one XOR both orient a feature and move it into its bucket.
+pub(crate) const BUCKET_STRIDE: usize = 1024;
 
 /// The input that `piece` on `square` switches on, seen by the player `view`.
 ///
@@ -20,10 +21,12 @@ pub const INPUTS: usize = 768;
 /// ```
 #[inline]
 pub fn feature(view: Color, own_king: Square, piece: Piece, square: Square) -> usize {
-    Feature::new(piece, square).seen(Orientation::new(view, own_king, true)).index()
+    let is_mirrored = own_king.file().index() >= File::E.index();
+    Feature::new(piece, square).seen(Orientation::new(view, is_mirrored, 0)).index()
 }
 
-/// An input's number. Always below [`INPUTS`], which unchecked look-ups rely on.
+/// An input's row: below 768, plus [`BUCKET_STRIDE`] times the king bucket that it is seen in.
+/// Unchecked look-ups rely on that.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Feature(u16);
 
@@ -39,7 +42,7 @@ impl Feature {
     /// Keeps the role's bits, and so stays in range.
     #[inline(always)]
     pub(crate) fn seen(self, orientation: Orientation) -> Self {
-        Self(self.0 ^ u16::from(orientation.0))
+        Self(self.0 ^ orientation.0)
     }
 
     #[inline(always)]
@@ -48,37 +51,29 @@ impl Feature {
     }
 }
 
-/// How a player sees the board: which of a feature's seven colour and square bits to invert.
+/// How a player sees the board: which of a feature's seven colour and square bits to invert, and
+/// above those the king bucket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Orientation(u8);
+pub(crate) struct Orientation(u16);
 
 impl Orientation {
-    pub(crate) const COUNT: usize = 4;
+    /// The orientations of one king bucket: either colour, mirrored or not.
+    pub(crate) const PER_BUCKET: usize = 4;
 
-    const SWAP_COLORS: u8 = 0b100_0000;
-    const FLIP_RANKS: u8 = 0b011_1000;
-    const FLIP_FILES: u8 = 0b000_0111;
+    const SWAP_COLORS: u16 = 0b100_0000;
+    const FLIP_RANKS: u16 = 0b011_1000;
+    const FLIP_FILES: u16 = 0b000_0111;
 
     #[inline(always)]
-    pub(crate) fn new(view: Color, own_king: Square, mirrors: bool) -> Self {
+    pub(crate) fn new(view: Color, is_mirrored: bool, bucket: usize) -> Self {
         let side = if view == Color::Black { Self::SWAP_COLORS | Self::FLIP_RANKS } else { 0 };
-        let mirrored = mirrors & (own_king.file().index() >= File::E.index());
-        Self(side | (u8::from(mirrored) * Self::FLIP_FILES))
+        Self(side | (u16::from(is_mirrored) * Self::FLIP_FILES) | (bucket * BUCKET_STRIDE) as u16)
     }
 
-    /// White's and Black's.
-    #[inline(always)]
-    pub(crate) fn both(position: &Position, mirrors: bool) -> [Self; 2] {
-        [
-            Self::new(Color::White, position.king(Color::White), mirrors),
-            Self::new(Color::Black, position.king(Color::Black), mirrors),
-        ]
-    }
-
-    /// A distinct number below [`COUNT`](Self::COUNT): one file bit and one rank bit.
+    /// A distinct small number: the bucket, one file bit and one rank bit.
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
-        usize::from(self.0 >> 2 & 3)
+        usize::from(self.0) / BUCKET_STRIDE * Self::PER_BUCKET + usize::from(self.0 >> 2 & 3)
     }
 }
 

@@ -1,34 +1,22 @@
 //! Our network file. `docs/network.md` gives the layout; all numbers are little-endian.
 
 use crate::accumulator::InputLayer;
-use crate::kernel::Block;
-use crate::network::check_width;
+use crate::buckets::Buckets;
+use crate::error::NetworkError;
+use crate::layers::{Layers, check_shape};
+use crate::limits::{INPUTS, VERSION};
 use crate::output::{Dialect, Heads};
-use crate::{INPUTS, Network, NetworkError};
-
-pub(crate) const VERSION: u16 = 1;
 
 const MAGIC: [u8; 8] = *b"TABIYANN";
-const OUTPUT_BUCKETS: u16 = 1;
 const HEADER_BYTES: usize = 32;
+/// Version 2 begins its body with the king layout, padded with zeros to this length.
+const LAYOUT_BYTES: usize = 64;
+/// Added to the header's number of king buckets if the layout lists all 64 squares.
+const UNMIRRORED: u8 = 0x80;
 
 /// Whether `bytes` start as our files do, as far as they go.
 pub(crate) fn recognises(bytes: &[u8]) -> bool {
     !bytes.is_empty() && bytes.iter().zip(MAGIC).all(|(&byte, expected)| byte == expected)
-}
-
-/// Names the files that are easily mistaken for a network. `None` leaves text to be tried.
-pub(crate) fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
-    Some(match bytes {
-        [_, 0x2f, 0xf3, 0x7a, ..] => "a Stockfish network",
-        [0x1f, 0x8b, ..] => "a gzip archive",
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => "a Zstandard archive",
-        [b'P', b'K', 3, 4, ..] => "a zip archive or PyTorch model",
-        [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..] => "UTF-16 text (save it as UTF-8)",
-        _ if bytes.starts_with(b"version https://git-lfs") => "a Git LFS pointer",
-        _ if bytes.iter().take(256).any(|&byte| byte < b'\t') => "an unknown binary file",
-        _ => return None,
-    })
 }
 
 /// The checksum of all that precedes it in the header, which includes the body's checksum.
@@ -36,16 +24,24 @@ pub(crate) fn header_checksum(file: &[u8]) -> u32 {
     crc32fast::hash(&file[..HEADER_BYTES - size_of::<u32>()])
 }
 
-pub(crate) fn encode(network: &Network, result_share: f32, scale: f32) -> Vec<u8> {
-    let words = Block::unpack(&network.input.weights).chain(network.biases_and_heads());
-    let mut body: Vec<u8> = words.flat_map(i16::to_le_bytes).collect();
-    body.extend(network.heads.biases.into_iter().flat_map(i32::to_le_bytes));
+/// A network without buckets is written as version 1, so that it keeps its checksum.
+pub(crate) fn encode(layers: &Layers, result_share: f32, scale: f32) -> Vec<u8> {
+    let buckets = &layers.buckets;
+    let (mut version, mut kings, mut body) = (1, 0, Vec::new());
+    if *buckets != Buckets::NONE {
+        version = VERSION;
+        kings = buckets.kings() as u8 | if buckets.is_mirrored() { 0 } else { UNMIRRORED };
+        body = buckets.king_layout();
+        body.resize(LAYOUT_BYTES, 0);
+    }
+    body.extend(layers.input.weights().chain(layers.biases_and_heads()).flat_map(i16::to_le_bytes));
+    body.extend(layers.heads.biases.iter().flatten().flat_map(|bias| bias.to_le_bytes()));
 
     let mut file = Vec::with_capacity(HEADER_BYTES + body.len());
     file.extend(MAGIC);
-    file.extend(VERSION.to_le_bytes());
-    file.extend(OUTPUT_BUCKETS.to_le_bytes());
-    file.extend((network.width() as u32).to_le_bytes());
+    file.extend(version.to_le_bytes());
+    file.extend([buckets.outputs() as u8, kings]);
+    file.extend((layers.input.width() as u32).to_le_bytes());
     file.extend(result_share.to_le_bytes());
     file.extend(scale.to_le_bytes());
     file.extend(crc32fast::hash(&body).to_le_bytes());
@@ -54,7 +50,7 @@ pub(crate) fn encode(network: &Network, result_share: f32, scale: f32) -> Vec<u8
     file
 }
 
-pub(crate) fn decode(file: &[u8]) -> Result<Network, NetworkError> {
+pub(crate) fn decode(file: &[u8]) -> Result<Layers, NetworkError> {
     let truncated = |needed| NetworkError::Truncated { found: file.len(), needed };
     let (header, body) = file.split_at_checked(HEADER_BYTES).ok_or(truncated(HEADER_BYTES))?;
 
@@ -64,20 +60,25 @@ pub(crate) fn decode(file: &[u8]) -> Result<Network, NetworkError> {
     if version > VERSION {
         return Err(NetworkError::NewerVersion(version));
     }
-    let buckets = u16::from_le_bytes(fields.take());
-    let width = u32::from_le_bytes(fields.take());
+    let [outputs, kings] = fields.take();
+    let width = u32::from_le_bytes(fields.take()) as usize;
     let result_share = f32::from_le_bytes(fields.take());
     let scale = f32::from_le_bytes(fields.take());
     let body_checksum = u32::from_le_bytes(fields.take());
     if u32::from_le_bytes(fields.take()) != header_checksum(header) || version == 0 {
         return Err(NetworkError::Corrupt("header"));
     }
-    if buckets != OUTPUT_BUCKETS {
-        return Err(NetworkError::Buckets(buckets));
-    }
-    let width = check_width(width as usize)?;
 
-    let body_bytes = (INPUTS + 1 + 4) * width * size_of::<i16>() + 2 * size_of::<i32>();
+    let mut fields = Fields(body);
+    let (buckets, layout_bytes) = match (version, outputs, kings) {
+        (1, 1, 0) => (Buckets::NONE, 0),
+        (1, ..) => {
+            return Err(NetworkError::OutputBuckets(u16::from_le_bytes([outputs, kings]).into()));
+        }
+        _ if body.len() < LAYOUT_BYTES => return Err(truncated(HEADER_BYTES + LAYOUT_BYTES)),
+        _ => (king_buckets(kings, &fields.take())?.with_outputs(outputs.into())?, LAYOUT_BYTES),
+    };
+    let body_bytes = layout_bytes + check_shape(width, &buckets)?;
     if body.len() < body_bytes {
         return Err(truncated(HEADER_BYTES + body_bytes));
     }
@@ -88,13 +89,21 @@ pub(crate) fn decode(file: &[u8]) -> Result<Network, NetworkError> {
         return Err(NetworkError::Corrupt("weights"));
     }
 
-    let mut fields = Fields(body);
-    let input = InputLayer::new(&fields.words(INPUTS * width), &fields.words(width))?;
-    let heads = Heads {
-        weights: [fields.words(2 * width), fields.words(2 * width)],
-        biases: [fields.take(), fields.take()].map(i32::from_le_bytes),
-    };
-    Network::new(input, heads, Dialect::Tabiya { result_share, scale })
+    let weights = fields.words(buckets.kings() * INPUTS * width);
+    let input = InputLayer::new(&weights, &fields.words(width), &buckets)?;
+    let weights = [(); 2].map(|()| fields.words(buckets.outputs() * 2 * width));
+    let pair = |_| [fields.take(), fields.take()].map(i32::from_le_bytes);
+    let heads = Heads { weights, biases: (0..buckets.outputs()).map(pair).collect() };
+    Ok(Layers { buckets, input, heads, dialect: Dialect::Tabiya { result_share, scale } })
+}
+
+/// Reads the layout, which must have as many buckets as the header's byte `kings` says.
+fn king_buckets(kings: u8, layout: &[u8; LAYOUT_BYTES]) -> Result<Buckets, NetworkError> {
+    let squares = if kings & UNMIRRORED == 0 { 32 } else { 64 };
+    let buckets = Buckets::NONE.with_king_layout(&layout[..squares]).ok();
+    buckets
+        .filter(|buckets| buckets.kings() == usize::from(kings & !UNMIRRORED))
+        .ok_or(NetworkError::Corrupt("weights"))
 }
 
 /// The unread part of bytes whose length has been checked.

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod accumulator;
+mod buckets;
+mod bullet;
 mod error;
 mod evaluator;
 mod explain;
@@ -8,14 +10,20 @@ mod features;
 mod float;
 mod format;
 mod kernel;
+mod layers;
+mod limits;
 mod network;
 mod output;
 mod prophet;
+mod quantise;
 mod refresh;
 
+pub use buckets::Buckets;
+pub use bullet::BulletShape;
 pub use error::{LoadError, NetworkError};
 pub use evaluator::Nnue;
 pub use explain::{Explanation, PieceWorth};
-pub use features::{INPUTS, feature};
+pub use features::feature;
 pub use float::{FloatNetwork, SCALE, WEIGHT_LIMIT};
-pub use network::{MAX_FILE_BYTES, MAX_WIDTH, Network, WIDTH_STEP};
+pub use limits::{INPUTS, MAX_FILE_BYTES, MAX_WIDTH, WIDTH_STEP};
+pub use network::Network;

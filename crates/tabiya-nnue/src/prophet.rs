@@ -1,10 +1,13 @@
 //! The Prophet engine's text networks: one integer a line, with no header.
 
+use tabiya_files::FileKind;
+
 use crate::accumulator::InputLayer;
-use crate::kernel::Block;
-use crate::network::check_width;
+use crate::buckets::Buckets;
+use crate::error::NetworkError;
+use crate::layers::{Layers, check_shape};
+use crate::limits::INPUTS;
 use crate::output::{Dialect, Heads};
-use crate::{INPUTS, Network, NetworkError};
 
 const LIMIT: i16 = 127;
 /// A neuron's input weights, its bias, and a weight in each head for each view.
@@ -20,7 +23,13 @@ fn input_order(width: usize) -> impl Iterator<Item = usize> {
         .flat_map(move |neuron| (0..INPUTS).map(move |input| (input ^ 0b11_1000) * width + neuron))
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<Network, NetworkError> {
+/// Whether `bytes` are text that starts with a whole number, or blank.
+pub(crate) fn recognises(bytes: &[u8]) -> bool {
+    let head = tabiya_files::decode(&bytes[..bytes.len().min(FileKind::HEAD_BYTES)]);
+    head.split_whitespace().next().is_none_or(|word| word.parse::<i64>().is_ok())
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Layers, NetworkError> {
     let numbers = parse(bytes)?;
     if numbers.is_empty() {
         return Err(NetworkError::Empty);
@@ -28,7 +37,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network, NetworkError> {
     if numbers.len() % NUMBERS_PER_NEURON != OUTPUT_BIASES {
         return Err(NetworkError::ProphetLength(numbers.len()));
     }
-    let width = check_width(numbers.len() / NUMBERS_PER_NEURON)?;
+    let (width, buckets) = (numbers.len() / NUMBERS_PER_NEURON, Buckets::UNMIRRORED);
+    check_shape(width, &buckets)?;
 
     let (listed, rest) = numbers.split_at(INPUTS * width);
     let (biases, rest) = rest.split_at(width);
@@ -41,26 +51,27 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network, NetworkError> {
     }
     let heads = Heads {
         weights: [score.to_vec(), result.to_vec()],
-        biases: [output_biases[0].into(), output_biases[1].into()],
+        biases: vec![[output_biases[0].into(), output_biases[1].into()]],
     };
-    Network::new(InputLayer::new(&weights, biases)?, heads, Dialect::Prophet)
+    let input = InputLayer::new(&weights, biases, &buckets)?;
+    Ok(Layers { buckets, input, heads, dialect: Dialect::Prophet })
 }
 
-pub(crate) fn encode(network: &Network) -> Vec<u8> {
-    let weights: Vec<i16> = Block::unpack(&network.input.weights).collect();
-    input_order(network.width())
+pub(crate) fn encode(layers: &Layers) -> Vec<u8> {
+    let weights: Vec<i16> = layers.input.weights().collect();
+    input_order(layers.input.width())
         .map(|place| weights[place])
-        .chain(network.biases_and_heads())
+        .chain(layers.biases_and_heads())
         .map(i32::from)
-        .chain(network.heads.biases)
+        .chain(layers.heads.biases[0])
         .flat_map(|number| format!("{number}\n").into_bytes())
         .collect()
 }
 
-/// Accepts what editors add: a byte-order mark, any line ending, blank lines and padding.
+/// Accepts what editors add: a byte-order mark, UTF-16, any line ending, blank lines and padding.
 fn parse(bytes: &[u8]) -> Result<Vec<i16>, NetworkError> {
-    let text = String::from_utf8_lossy(bytes);
-    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    let text = tabiya_files::decode(bytes);
+    let lines = text.lines().flat_map(|line| line.split('\r'));
     (1..)
         .zip(lines.map(str::trim))
         .filter(|(_, text)| !text.is_empty())

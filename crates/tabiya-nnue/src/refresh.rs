@@ -1,25 +1,28 @@
-//! Accumulators for a position that no move leads to, as when a king crosses the middle.
+//! Accumulators for a position that no move leads to, as when a king changes its bucket or
+//! crosses the middle. Engine authors know this cache as Finny tables.
 
 use arrayvec::ArrayVec;
 use tabiya_board::{Bitboard, Color, Position, Role};
 
-use crate::accumulator::{InputLayer, MAX_PIECES, Width};
+use crate::accumulator::{InputLayer, Width};
 use crate::features::{Feature, Orientation};
 use crate::kernel::{Block, Kernel};
+use crate::limits::MAX_PIECES;
 
 /// Remembers the last accumulator built in each orientation. The next position asked for in that
 /// orientation is usually a few moves away, so only the difference has to be applied.
 #[derive(Clone)]
 pub(crate) struct RefreshCache {
-    positions: [Option<Position>; Orientation::COUNT],
+    positions: Box<[Option<Position>]>,
     accumulators: Box<[Block]>,
 }
 
 impl RefreshCache {
-    pub(crate) fn new(layer: &InputLayer) -> Self {
+    pub(crate) fn new(layer: &InputLayer, king_buckets: usize) -> Self {
+        let slots = king_buckets * Orientation::PER_BUCKET;
         Self {
-            positions: [None; Orientation::COUNT],
-            accumulators: vec![Block::default(); Orientation::COUNT * layer.blocks()].into(),
+            positions: vec![None; slots].into(),
+            accumulators: vec![Block::default(); slots * layer.blocks()].into(),
         }
     }
 

@@ -15,7 +15,7 @@ mod neon;
 mod scalar;
 
 /// Values in a [`Block`].
-pub(crate) const LANES: usize = 32;
+pub(crate) const LANES: usize = crate::limits::WIDTH_STEP;
 
 /// One cache line of weights or sums: the unit that every kernel works in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -92,7 +92,7 @@ fn any_changed_bit_of_the_header_is_refused() {
 fn well_formed_files_out_of_range_are_refused() {
     let heads = 32 + 769 * 32 * 2;
     for (offset, bytes, cause) in [
-        (8, &2_u16.to_le_bytes()[..], "format version 2 is newer"),
+        (8, &3_u16.to_le_bytes()[..], "format version 3 is newer"),
         (10, &8_u16.to_le_bytes(), "8 output buckets"),
         (12, &u32::MAX.to_le_bytes(), "the width 4294967295 is not"),
         (16, &f32::NAN.to_le_bytes(), "the result share is NaN"),
@@ -113,11 +113,13 @@ fn other_files_are_refused_by_name() {
         (b"\n \n", "empty"),
         (b"\x20\x2f\xf3\x7a\x01\x02", "a Stockfish network"),
         (b"\x1f\x8b\x08", "a gzip archive"),
-        (b"PK\x03\x04", "PyTorch"),
-        (b"\xff\xfe1\0\n\0", "UTF-16"),
+        (b"PK\x03\x04", "a zip archive"),
+        (b"TABCHKPT\x01\0\0\0", "a training checkpoint, not a network; use the network.nnue"),
+        (b"TABSHARD\x01\0\0\0", "a shard of training data"),
+        (b"weights\n1\n", "line 1: \"weights"),
         (b"version https://git-lfs", "a Git LFS pointer"),
         (b"\x7fELF\x02\x01", "an unknown binary file"),
-        (b"[Event \"?\"]\n", "line 1: \"[Event"),
+        (b"[Event \"?\"]\n", "a PGN file"),
         (&[fixture(), vec![0; 3]].concat(), "3 extra byte(s)"),
     ] {
         let refusal = Network::from_bytes(bytes).unwrap_err().to_string();
@@ -131,9 +133,9 @@ fn load_names_the_file_and_the_cause() {
     let huge = folder.path().join("huge.nnue");
     File::create(&huge).unwrap().set_len(MAX_FILE_BYTES as u64 + 1).unwrap();
     for (path, cause) in [
-        (huge, "the limit is 32 MiB"),
+        (huge, "the limit of 64 MiB"),
         (folder.path().join("absent.nnue"), "cannot read"),
-        (folder.path().to_owned(), "not a regular file"),
+        (folder.path().to_owned(), "a folder, not a file"),
     ] {
         let refusal = Network::load(&path).unwrap_err().to_string();
         assert!(refusal.contains(cause) && refusal.contains(path.to_str().unwrap()), "{refusal}");

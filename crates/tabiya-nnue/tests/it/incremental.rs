@@ -8,10 +8,11 @@ use rand::seq::IndexedRandom;
 use tabiya_board::cpu::Baseline;
 use tabiya_board::{Move, MoveKind, Position};
 use tabiya_eval::{Evaluator, MAX_PLY, Score};
-use tabiya_nnue::{Network, Nnue};
+use tabiya_nnue::{Buckets, Network, Nnue};
 
 use crate::support::{
-    as_text, cases, on_every_kernel, position, random, random_network, random_prophet,
+    as_text, bucketed_float, buckets, cases, on_every_kernel, position, random, random_network,
+    random_prophet,
 };
 
 /// Drives an evaluator for each kernel as a search would.
@@ -114,6 +115,15 @@ proptest! {
     }
 
     #[test]
+    fn incremental_equals_fresh_scalar_with_buckets(seed: u64) {
+        let each_square: Vec<u8> = (0..64).collect();
+        let unmirrored = Buckets::NONE.with_king_layout(&each_square).unwrap();
+        for (width, buckets) in [(64, buckets(8, 8)), (160, buckets(2, 3)), (32, unmirrored)] {
+            Walk::new(Network::quantise(&bucketed_float(width, buckets, seed)).unwrap()).wander(seed);
+        }
+    }
+
+    #[test]
     fn incremental_equals_fresh_scalar_on_prophet_networks(seed: u64) {
         for width in [64, 160] {
             let text = as_text(&random_prophet(width, seed));
@@ -124,7 +134,7 @@ proptest! {
 
 #[test]
 fn every_special_move_updates_correctly() {
-    let mut walk = Walk::new(random_network(64, 1));
+    let mut walk = Walk::new(Network::quantise(&bucketed_float(64, buckets(8, 8), 1)).unwrap());
     for fen in [
         "r3k2r/1P4P1/8/3pP3/8/8/1p4p1/R3K2R w KQkq d6 0 1",
         // Castling in which the king or the rook stays, they swap, or the king crosses the middle.

@@ -1,5 +1,7 @@
 //! Tests of the public interface.
 
+mod buckets;
+mod bullet;
 mod embedded;
 mod explanation;
 mod files;

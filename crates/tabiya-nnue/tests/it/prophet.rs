@@ -79,6 +79,9 @@ fn text_is_read_however_an_editor_saved_it() {
     ] {
         assert_eq!(load(&variant).as_ref(), Ok(&network));
     }
+    let utf16: Vec<u8> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Network::from_bytes(&utf16), Ok(network));
 }
 
 #[test]

@@ -7,7 +7,9 @@ use tabiya_board::Position;
 use tabiya_eval::{Evaluator, Score};
 use tabiya_nnue::{FloatNetwork, MAX_WIDTH, Network, NetworkError, Nnue, WEIGHT_LIMIT};
 
-use crate::support::{cases, on_every_kernel, random_float, random_game, random_network};
+use crate::support::{
+    bucketed_float, buckets, cases, on_every_kernel, random_float, random_game, random_network,
+};
 
 /// The root mean square of the difference, and of the float network's scores.
 fn error_and_spread(float: &FloatNetwork, network: Network, seed: u64) -> (f32, f32) {
@@ -29,6 +31,15 @@ proptest! {
     fn quantised_matches_float(blocks in 1..10_usize, seed: u64) {
         let float = random_float(32 * blocks, seed);
         let (error, spread) = error_and_spread(&float, Network::quantise(&float).unwrap(), seed);
+        prop_assert!(error < 10.0 && spread > 100.0, "error {error} of {spread}");
+    }
+
+    #[test]
+    fn quantised_matches_float_in_every_bucket(kings in 0..4, outputs in 1..=32_usize, seed: u64) {
+        let float = bucketed_float(64, buckets(1_usize << kings, outputs), seed);
+        let network = Network::quantise(&float).unwrap();
+        prop_assert_eq!(&Network::quantise(&network.to_float().unwrap()).unwrap(), &network);
+        let (error, spread) = error_and_spread(&float, network, seed);
         prop_assert!(error < 10.0 && spread > 100.0, "error {error} of {spread}");
     }
 
@@ -86,7 +97,7 @@ fn the_most_extreme_network_scores_the_largest_ordinary_score() {
     let mut float = FloatNetwork::zeroed(MAX_WIDTH);
     float.input_biases.fill(1.0);
     float.output_weights.iter_mut().for_each(|head| head.fill(-WEIGHT_LIMIT));
-    float.output_biases = [-100.0; 2];
+    float.output_biases[0] = [-100.0; 2];
     let network = Network::quantise(&float).unwrap().with_scale(10_000.0).unwrap();
     assert_eq!(Nnue::new(Arc::new(network)).evaluate(&Position::start()), Score::cp(i32::MIN));
 }
@@ -94,7 +105,7 @@ fn the_most_extreme_network_scores_the_largest_ordinary_score() {
 #[test]
 fn a_network_of_zeros_scores_its_bias() {
     let mut float = FloatNetwork::zeroed(32);
-    float.output_biases = [0.5, 1.0];
+    float.output_biases[0] = [0.5, 1.0];
     let mut nnue = Nnue::new(Arc::new(Network::quantise(&float).unwrap()));
     assert_eq!(nnue.evaluate(&Position::start()), Score::cp(300));
 }
@@ -146,10 +157,10 @@ fn bad_float_networks_are_refused_with_the_cause() {
     );
     assert_eq!(
         refusal(|net| net.output_weights[1][3] = -2.0),
-        "result head weight 3 is -2, outside -1.98 to 1.98"
+        "result head weight 3 is -2, outside -1.984375 to 1.984375"
     );
     assert_eq!(
-        refusal(|net| net.output_biases[0] = f32::NAN),
+        refusal(|net| net.output_biases[0][0] = f32::NAN),
         "output bias 0 is NaN, outside -100 to 100"
     );
     assert_eq!(refusal(|net| net.result_share = 1.5), "the result share is 1.5, outside 0 to 1");

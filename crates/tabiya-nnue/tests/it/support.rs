@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use tabiya_board::Position;
 use tabiya_board::cpu::Isa;
-use tabiya_nnue::{FloatNetwork, Network, Nnue};
+use tabiya_nnue::{Buckets, FloatNetwork, Network, Nnue};
 
 pub(crate) fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -25,16 +25,27 @@ pub(crate) fn position(fen: &str) -> Position {
 
 /// Weights that put activations below, within and above the clipped range.
 pub(crate) fn random_float(width: usize, seed: u64) -> FloatNetwork {
+    bucketed_float(width, Buckets::NONE, seed)
+}
+
+pub(crate) fn buckets(kings: usize, outputs: usize) -> Buckets {
+    Buckets::NONE.with_kings(kings).unwrap().with_outputs(outputs).unwrap()
+}
+
+/// As [`random_float`], with other weights in each bucket.
+pub(crate) fn bucketed_float(width: usize, buckets: Buckets, seed: u64) -> FloatNetwork {
     let mut random = random(seed);
     let mut fill =
         |values: &mut [f32], size: f32| values.fill_with(|| random.random_range(-size..size));
     let mut float = FloatNetwork::zeroed(width);
+    float.buckets = if buckets.is_mirrored() { Buckets::NONE } else { Buckets::UNMIRRORED };
+    let mut float = float.with_buckets(buckets).unwrap();
     fill(&mut float.input_weights, 0.15);
     fill(&mut float.input_biases, 0.8);
     for head in &mut float.output_weights {
         fill(head, 4.0 / (width as f32).sqrt());
     }
-    fill(&mut float.output_biases, 0.5);
+    fill(float.output_biases.as_flattened_mut(), 0.5);
     float.result_share = 0.3;
     float
 }

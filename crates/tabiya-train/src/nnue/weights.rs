@@ -102,7 +102,7 @@ impl Weights {
                 tile[row] = Row(lanes);
             }
         }
-        weights.0[OUTPUT_BIAS].0[..2].copy_from_slice(&float.output_biases);
+        weights.0[OUTPUT_BIAS].0[..2].copy_from_slice(&float.output_biases[0]);
         weights
     }
 
@@ -142,7 +142,7 @@ impl Weights {
         float.input_weights = (0..INPUTS).flat_map(across).collect();
         float.input_biases = across(BIAS).collect();
         float.output_weights = OUTPUT.map(|head| head.into_iter().flat_map(across).collect());
-        float.output_biases = self.output_biases();
+        float.output_biases = vec![self.output_biases()];
         float
     }
 }

@@ -9,7 +9,7 @@ use tabiya_eval::Chances;
 use tabiya_protocol::MoveText;
 use tabiya_protocol::uci::Info;
 use tabiya_protocol::xboard::{self, Thinking};
-use tabiya_search::{Line, Report};
+use tabiya_search::{CurrentMove, Line, Report};
 
 /// How messages and search reports are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,6 +125,17 @@ impl Console {
                 });
             }
             Style::Xboard { shows_thinking: false } => {}
+        }
+    }
+
+    /// xboard has no such message.
+    pub(crate) fn current_move(&mut self, root: &Position, current: CurrentMove) {
+        if self.style == Style::Uci {
+            let mut info = Info::default();
+            info.depth = Some(current.depth);
+            info.current_move = MoveText::line(root, &[current.mv], self.mode).pop();
+            info.current_move_number = Some(current.number);
+            self.print(info);
         }
     }
 

@@ -12,6 +12,24 @@ use crate::server::{self, Ending, Source};
 use crate::state::State;
 
 /// A chess engine that is ready to run. It speaks UCI, or xboard if the client starts with `xboard`.
+///
+/// ```
+/// use tabiya_engine::{Engine, Extension, Rig};
+///
+/// struct Plain;
+///
+/// impl Extension for Plain {
+///     fn equip(&mut self, rig: &mut Rig<'_>) {
+///         rig.assemble(&rig.config());
+///     }
+/// }
+///
+/// let mut output = Vec::new();
+/// let engine = Engine::new("Plain 1.0", "You", Plain).with_default("MultiPV", "2");
+/// engine.run_commands(["go depth 2"], &mut output)?;
+/// assert!(String::from_utf8(output)?.contains("multipv 2"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Engine {
     pub(crate) name: String,
     pub(crate) author: String,

@@ -19,6 +19,33 @@ pub enum Purpose {
 }
 
 /// A search that was asked for.
+///
+/// ```
+/// use tabiya_engine::{Console, Engine, Extension, Request, Rig};
+///
+/// /// Opens with the king's pawn.
+/// struct Fischer;
+///
+/// impl Extension for Fischer {
+///     fn equip(&mut self, rig: &mut Rig<'_>) {
+///         rig.assemble(&rig.config());
+///     }
+///
+///     fn prepare_search(&mut self, request: &mut Request, console: &mut Console) {
+///         if let (false, [], Ok(e4)) =
+///             (request.is_analysis(), request.game().moves(), request.game().position().parse_san("e4"))
+///         {
+///             request.decide(e4);
+///             console.say("playing e4");
+///         }
+///     }
+/// }
+///
+/// let mut output = Vec::new();
+/// Engine::new("Fischer", "You", Fischer).run_commands(["go depth 20"], &mut output)?;
+/// assert!(String::from_utf8(output)?.contains("bestmove e2e4"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Request {
     /// What to search and when to stop.
     pub limits: Limits,

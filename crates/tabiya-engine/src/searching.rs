@@ -1,16 +1,37 @@
 //! The life of a search: starting it, showing its progress, stopping it and choosing its move.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tabiya_board::Game;
-use tabiya_search::{Control, Limits, Outcome, Report, Signals, Stopwatch};
+use tabiya_search::{Control, CurrentMove, Limits, Observer, Outcome, Report, Signals, Stopwatch};
 
 use crate::error::Refusal;
 use crate::request::{Purpose, Request};
 use crate::rig::Equipment;
-use crate::state::{NO_SEARCHER, State};
+use crate::state::{Access, NO_SEARCHER, State};
 use crate::task::{ActiveSearch, Answer, Task};
+
+/// Before this, root moves change too fast to be read.
+const CURRENT_MOVE_DELAY: Duration = Duration::from_secs(2);
+
+/// Passes the search thread's progress on to the client.
+struct Relay<'a, 'b> {
+    access: &'a Access<'b>,
+    started: Instant,
+}
+
+impl Observer for Relay<'_, '_> {
+    fn report(&mut self, report: &Report) {
+        (self.access)(Box::new(|state| state.show(report)));
+    }
+
+    fn current_move(&mut self, current: CurrentMove) {
+        if self.started.elapsed() >= CURRENT_MOVE_DELAY {
+            (self.access)(Box::new(|state| state.show_current_move(current)));
+        }
+    }
+}
 
 impl State {
     /// Starts a search that was asked for at `asked`.
@@ -46,9 +67,9 @@ impl State {
         signals.set_pondering(purpose == Purpose::Ponder);
         self.job = Some(Box::new(move |access| {
             let control = Control { clock: &Stopwatch::from(started), signals: &signals };
-            let report = &mut |report: &Report| access(Box::new(|state| state.show(report)));
             let searcher = stand_in.as_deref_mut().unwrap_or(&mut *equipment.searcher);
-            let outcome = searcher.search_with(&game, &limits, control, report);
+            let outcome =
+                searcher.search_observed(&game, &limits, control, &mut Relay { access, started });
             drop(game);
             access(Box::new(|state| state.take_back(equipment, outcome)));
         }));
@@ -89,6 +110,14 @@ impl State {
                 self.console.report(search.request.game.position(), report);
                 self.extension.comment(&search.request, report, &mut self.console);
             }
+        }
+    }
+
+    fn show_current_move(&mut self, current: CurrentMove) {
+        if let Some(Task { search: Some(search), .. }) = &self.task
+            && search.wanted
+        {
+            self.console.current_move(search.request.game.position(), current);
         }
     }
 

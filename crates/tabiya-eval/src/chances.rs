@@ -38,6 +38,14 @@ impl Chances {
 ///
 /// Each parameter is given for a bare board and for a full one, and is interpolated by
 /// [`fullness`](Self::fullness).
+///
+/// ```
+/// use tabiya_eval::ChancesModel;
+///
+/// let model = ChancesModel::new([150.0, 100.0], [50.0, 80.0]);
+/// let full_board = 1.0;
+/// assert_eq!(model.win_chance(100.0, full_board), 0.5);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChancesModel {

@@ -7,6 +7,26 @@ use crate::{Evaluator, Score};
 ///
 /// A search is compiled anew for each type of evaluator, so this saves a copy of it, for the price
 /// of a predictable branch.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_eval::{Blend, Either, Evaluator, Score};
+///
+/// #[derive(Clone)]
+/// struct Fixed(i32);
+///
+/// impl Evaluator for Fixed {
+///     fn evaluate(&mut self, _: &Position) -> Score {
+///         Score::cp(self.0)
+///     }
+/// }
+///
+/// let choose = |blends| match blends {
+///     false => Either::First(Fixed(100)),
+///     true => Either::Second(Blend::new(Fixed(100), Fixed(300), 0.5)),
+/// };
+/// assert_eq!(choose(true).evaluate_fresh(&Position::start()), Score::cp(200));
+/// ```
 #[derive(Clone, Debug)]
 pub enum Either<A, B> {
     /// The one.

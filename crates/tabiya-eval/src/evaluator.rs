@@ -40,6 +40,23 @@ pub trait Evaluator: Clone + Send {
 }
 
 /// The weighted mean of two evaluators.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_eval::{Blend, Evaluator, Score};
+///
+/// #[derive(Clone)]
+/// struct Fixed(i32);
+///
+/// impl Evaluator for Fixed {
+///     fn evaluate(&mut self, _: &Position) -> Score {
+///         Score::cp(self.0)
+///     }
+/// }
+///
+/// let mut blend = Blend::new(Fixed(100), Fixed(500), 0.25);
+/// assert_eq!(blend.evaluate_fresh(&Position::start()), Score::cp(200));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Blend<A, B> {
     first: A,

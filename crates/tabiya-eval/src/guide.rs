@@ -7,6 +7,25 @@ use crate::Score;
 /// Every method does nothing unless overridden, and then costs nothing. Guides compose: a pair
 /// `(A, B)` asks both, and an `Option` can be switched off. Each search thread has its own clone,
 /// made after [`advise_root`](Self::advise_root).
+///
+/// ```
+/// use tabiya_board::Game;
+/// use tabiya_eval::{Guide, RootAdvice};
+///
+/// /// Gives a check, unless it is 20 centipawns worse than the best move.
+/// #[derive(Clone)]
+/// struct Checks;
+///
+/// impl Guide for Checks {
+///     fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
+///         for advice in moves {
+///             if game.position().play_unchecked(advice.mv).in_check() {
+///                 advice.bias += 20;
+///             }
+///         }
+///     }
+/// }
+/// ```
 pub trait Guide: Clone + Send {
     /// Called once before each search, with the moves that it may choose from.
     fn advise_root(&mut self, _game: &Game, _moves: &mut [RootAdvice]) {}

@@ -3,8 +3,8 @@
 use tabiya_board::Game;
 use tabiya_board::cpu::Isa;
 use tabiya_search::{
-    Control, Limits, MonteCarlo, Outcome, Report, Search, Searcher, Signals, Stopwatch, TableError,
-    TreeMode,
+    Control, Limits, MonteCarlo, Observer, Outcome, Report, Search, Searcher, Signals, Stopwatch,
+    TableError, TreeMode,
 };
 
 use crate::evaluator::AnyEvaluator;
@@ -91,6 +91,16 @@ impl Search for AnySearcher {
         report: &mut dyn FnMut(&Report),
     ) -> Outcome {
         self.active().search_with(game, limits, control, report)
+    }
+
+    fn search_observed(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: Control<'_>,
+        observer: &mut dyn Observer,
+    ) -> Outcome {
+        self.active().search_observed(game, limits, control, observer)
     }
 
     fn set_threads(&mut self, threads: usize) {

@@ -33,6 +33,15 @@ impl BadLine {
 
 /// Splits input into lines in bounded memory. Lines end in LF, CR LF or CR; empty lines and byte-order marks
 /// are skipped.
+///
+/// ```
+/// use tabiya_protocol::LineReader;
+///
+/// let mut lines = LineReader::new(&b"uci\r\n\nisready"[..], 100);
+/// assert_eq!(lines.read_line()?, Some(Ok("uci".into())));
+/// assert_eq!(lines.read_line()?, Some(Ok("isready".into())));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct LineReader<R> {
     input: R,
@@ -59,7 +68,7 @@ impl<R: BufRead> LineReader<R> {
                 other => other?,
             };
             if buffer.is_empty() {
-                return Ok((!line.is_empty()).then(|| decode(line)));
+                return Ok((!line.is_empty()).then(|| decode(&line)));
             }
             let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
             let length = end.unwrap_or(buffer.len());
@@ -76,18 +85,15 @@ impl<R: BufRead> LineReader<R> {
                 return Ok(Some(Err(BadLine::TooLong { limit: self.limit, start })));
             }
             if end.is_some() && !line.is_empty() {
-                return Ok(Some(decode(line)));
+                return Ok(Some(decode(&line)));
             }
         }
     }
 }
 
-fn decode(mut line: Vec<u8>) -> Result<String, BadLine> {
-    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-    if line.starts_with(BYTE_ORDER_MARK) {
-        line.drain(..BYTE_ORDER_MARK.len());
+fn decode(line: &[u8]) -> Result<String, BadLine> {
+    match encoding_rs::UTF_8.decode_with_bom_removal(line) {
+        (text, false) => Ok(text.into_owned()),
+        (text, true) => Err(BadLine::NotUtf8 { lossy: text.into_owned() }),
     }
-    String::from_utf8(line).map_err(|error| BadLine::NotUtf8 {
-        lossy: String::from_utf8_lossy(error.as_bytes()).into(),
-    })
 }

@@ -8,6 +8,15 @@ use tabiya_board::{CastlingMode, Move, Position, UciMoveError};
 use crate::ParseError;
 
 /// A move in coordinates, such as `e2e4` or `e7e8q`, that has not been checked against a position.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_protocol::MoveText;
+///
+/// let (text, start): (MoveText, _) = ("g1f3".parse()?, Position::start());
+/// assert_eq!(start.san(text.to_move(&start)?).to_string(), "Nf3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct MoveText {
     /// ASCII; the last byte is zero unless the move promotes.

@@ -6,6 +6,15 @@ use crate::Excerpt;
 use crate::words::integer;
 
 /// An option that an engine declares.
+///
+/// ```
+/// use tabiya_protocol::OptionSpec;
+///
+/// let hash = OptionSpec::spin("Hash", 16, 1..=1024);
+/// assert_eq!(hash.parse_value("64")?.number(), 64);
+/// assert!(hash.parse_value("lots").is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OptionSpec {
     /// Its name, which may contain spaces.

@@ -97,6 +97,18 @@ impl Tally {
 /// less is tried again.
 ///
 /// The state serialises, and is checked when it is read back.
+///
+/// ```
+/// use tabiya_skill::{Bandit, Level};
+///
+/// let level = Level::nearest(900);
+/// let mut bandit = Bandit::new(level);
+/// for _ in 0..50 {
+///     // The player finds the best move each time, and the opponent loses a pawn.
+///     bandit.record(1.0, 0.5);
+/// }
+/// assert_eq!(bandit.suggestion(), level.harder());
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub struct Bandit {

@@ -56,23 +56,23 @@ impl Level {
         lines.truncate(self.lines(position));
         let &(mv, best) = lines.first()?;
         let first = Choice { mv, score: best, kind: ChoiceKind::Best };
-        let habits = self.rung();
-        if best.is_decisive() || habits.temperature == 0 {
+        let parameters = self.parameters();
+        if best.is_decisive() || parameters.temperature == 0 {
             return Some(first);
         }
         lines.retain(|(_, score)| !score.is_decisive());
         let loss = |score: Score| best.raw() - score.raw();
 
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        if rng.random_ratio(habits.slip_percent, 100) {
-            let is_slip = |score| (LEAST_SLIP..=habits.slip_limit).contains(&loss(score));
+        if rng.random_ratio(parameters.slip_percent, 100) {
+            let is_slip = |score| (LEAST_SLIP..=parameters.slip_limit).contains(&loss(score));
             let weight = |&(mv, score): &_| if is_slip(score) { appeal(position, mv) } else { 0 };
             if let Ok(&(mv, score)) = lines.choose_weighted(rng, weight) {
                 return Some(Choice { mv, score, kind: ChoiceKind::Slip });
             }
         }
         let softmax =
-            |&(_, score): &_| (-f64::from(loss(score)) / f64::from(habits.temperature)).exp();
+            |&(_, score): &_| (-f64::from(loss(score)) / f64::from(parameters.temperature)).exp();
         Some(lines.choose_weighted(rng, softmax).map_or(first, |&(mv, score)| {
             let kind = if score == best { ChoiceKind::Best } else { ChoiceKind::Sampled };
             Choice { mv, score, kind }

@@ -20,7 +20,7 @@ pub enum Knowledge {
     Network,
 }
 
-pub(crate) struct Rung {
+pub(crate) struct Parameters {
     name: &'static str,
     rating: u32,
     knowledge: Knowledge,
@@ -33,39 +33,39 @@ pub(crate) struct Rung {
     pub(crate) slip_limit: i32,
 }
 
-const fn rung(
+const fn row(
     name: &'static str,
     rating: u32,
     knowledge: Knowledge,
     (nodes, lines): (u64, usize),
     temperature: u32,
     (slip_percent, slip_limit): (u32, i32),
-) -> Rung {
-    Rung { name, rating, knowledge, nodes, lines, temperature, slip_percent, slip_limit }
+) -> Parameters {
+    Parameters { name, rating, knowledge, nodes, lines, temperature, slip_percent, slip_limit }
 }
 
 const ALL: usize = MAX_MOVES;
 const UNLIMITED: u64 = u64::MAX;
 
 #[rustfmt::skip]
-const LADDER: [Rung; 16] = [
-    //   name           rating  knowledge    nodes, lines  temp.  slips: %, cp
-    rung("Newcomer",       450, Basic,       (300, ALL),     145, (20, 900)),
-    rung("Beginner",       600, Basic,       (300, ALL),     112, (16, 700)),
-    rung("Learner",        800, Basic,       (300, ALL),      78, (12, 500)),
-    rung("Novice",         900, Basic,       (450, 22),       68, (10, 450)),
-    rung("Casual",        1050, HandCrafted, (600, 17),       62, (9, 400)),
-    rung("Improver",      1175, HandCrafted, (700, 13),       51, (8, 350)),
-    rung("Regular",       1350, HandCrafted, (900, 9),        37, (6, 300)),
-    rung("Club player",   1575, HandCrafted, (1_200, 6),      25, (4, 250)),
-    rung("Team player",   1675, HandCrafted, (1_400, 5),      19, (3, 200)),
-    rung("Team captain",  1725, HandCrafted, (1_750, 4),      15, (2, 180)),
-    rung("Contender",     1800, HandCrafted, (2_200, 3),      12, (2, 150)),
-    rung("Club champion", 1875, Network,     (2_600, 2),       8, (0, 0)),
-    rung("Specialist",    1950, Network,     (3_000, 1),       0, (0, 0)),
-    rung("Expert",        2025, Network,     (6_000, 1),       0, (0, 0)),
-    rung("Veteran",       2100, Network,     (12_000, 1),      0, (0, 0)),
-    rung("Full strength", 2150, Network,     (UNLIMITED, 1),   0, (0, 0)),
+const LADDER: [Parameters; 16] = [
+    //  name           rating  knowledge    nodes, lines  temp.  slips: %, cp
+    row("Newcomer",       450, Basic,       (300, ALL),     145, (20, 900)),
+    row("Beginner",       600, Basic,       (300, ALL),     112, (16, 700)),
+    row("Learner",        800, Basic,       (300, ALL),      78, (12, 500)),
+    row("Novice",         900, Basic,       (450, 22),       68, (10, 450)),
+    row("Casual",        1050, HandCrafted, (600, 17),       62, (9, 400)),
+    row("Improver",      1175, HandCrafted, (700, 13),       51, (8, 350)),
+    row("Regular",       1350, HandCrafted, (900, 9),        37, (6, 300)),
+    row("Club player",   1575, HandCrafted, (1_200, 6),      25, (4, 250)),
+    row("Team player",   1675, HandCrafted, (1_400, 5),      19, (3, 200)),
+    row("Team captain",  1725, HandCrafted, (1_750, 4),      15, (2, 180)),
+    row("Contender",     1800, HandCrafted, (2_200, 3),      12, (2, 150)),
+    row("Club champion", 1875, Network,     (2_600, 2),       8, (0, 0)),
+    row("Specialist",    1950, Network,     (3_000, 1),       0, (0, 0)),
+    row("Expert",        2025, Network,     (6_000, 1),       0, (0, 0)),
+    row("Veteran",       2100, Network,     (12_000, 1),      0, (0, 0)),
+    row("Full strength", 2150, Network,     (UNLIMITED, 1),   0, (0, 0)),
 ];
 
 /// Levels up to this one may fail to mate a lone king.
@@ -76,6 +76,14 @@ const TECHNIQUE_NODES: u64 = 4_000;
 const NETWORK_TECHNIQUE_NODES: u64 = 40_000;
 
 /// A step on the ladder from a beginner to full strength. It serialises as its number.
+///
+/// ```
+/// use tabiya_skill::Level;
+///
+/// let level = Level::nearest(1_200);
+/// assert_eq!(level.to_string(), "level 6 (Improver, about 1175)");
+/// assert!(level.harder() > Some(level));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Level(u8);
 
@@ -107,13 +115,13 @@ impl Level {
 
     /// A name for menus.
     pub fn name(self) -> &'static str {
-        self.rung().name
+        self.parameters().name
     }
 
     /// The rating that Tabiya's search has at this level, on the scale of Stockfish's `UCI_Elo`.
     /// That of [`FULL`](Self::FULL) is a lower bound, since it grows with the time given.
     pub fn rating(self) -> u32 {
-        self.rung().rating
+        self.parameters().rating
     }
 
     /// The level below, if there is one.
@@ -128,7 +136,7 @@ impl Level {
 
     /// The evaluation to search with, before [blending](Self::logistic_share).
     pub fn knowledge(self) -> Knowledge {
-        self.rung().knowledge
+        self.parameters().knowledge
     }
 
     /// The share of the score, from 0 to 1, to take from the logistic evaluation.
@@ -149,12 +157,12 @@ impl Level {
             Network => NETWORK_TECHNIQUE_NODES,
             Basic | HandCrafted => TECHNIQUE_NODES,
         };
-        Some(self.rung().nodes.max(least)).filter(|&nodes| nodes != UNLIMITED)
+        Some(self.parameters().nodes.max(least)).filter(|&nodes| nodes != UNLIMITED)
     }
 
     /// How many of the best moves in `position` need an exact score.
     pub fn lines(self, position: &Position) -> usize {
-        if self.shows_technique(position) { 1 } else { self.rung().lines }
+        if self.shows_technique(position) { 1 } else { self.parameters().lines }
     }
 
     /// Whether this level plays `position` without lapses. Mating a lone king is a drill, which all
@@ -164,7 +172,7 @@ impl Level {
             && !position.by_color(!position.side_to_move()).has_several()
     }
 
-    pub(crate) fn rung(self) -> &'static Rung {
+    pub(crate) fn parameters(self) -> &'static Parameters {
         &LADDER[usize::from(self.0) - 1]
     }
 }

@@ -60,7 +60,7 @@ impl Extension for Savant {
         self.experience.set_option(name, value, console);
         self.personalities.set_option(name, value);
         self.levels.set_option(name, value, console);
-        self.tree.set_option(name, value);
+        self.tree.set_option(name, value)?;
         if stores_a_style(self) && !did_so {
             console.say("a forced style's taste is stored too, so give it its own Experience File");
         }

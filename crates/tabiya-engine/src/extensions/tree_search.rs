@@ -7,6 +7,8 @@ use tabiya_protocol::{OptionSpec, OptionValue};
 use tabiya_search::{Candidate, Report, TreeMode};
 
 use crate::console::Console;
+use crate::error::Refusal;
+use crate::memory;
 use crate::request::Request;
 
 const MODE: &str = "MCTS";
@@ -40,12 +42,20 @@ impl TreeSearch {
     }
 
     /// Takes a new value of one of its options.
-    pub fn set_option(&mut self, name: &str, value: &OptionValue) {
+    ///
+    /// # Errors
+    /// If the machine cannot hold a tree of that size.
+    pub fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<(), Refusal> {
         match name {
             MODE => self.mode = MODES.iter().find(|it| it.0 == value.text()).and_then(|it| it.1),
-            MEMORY => self.megabytes = value.number() as usize,
+            MEMORY => {
+                let megabytes = value.number() as usize;
+                memory::check_room(megabytes, self.extra_megabytes(), 0)?;
+                self.megabytes = megabytes;
+            }
             _ => {}
         }
+        Ok(())
     }
 
     /// Adds the tree to `config`, if it is switched on.

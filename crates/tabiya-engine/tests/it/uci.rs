@@ -179,3 +179,13 @@ fn the_longest_game_is_searched() {
     ));
     Game::default().play_uci(best_moves(&lines)[0]).unwrap();
 }
+
+#[test]
+fn a_long_search_names_the_root_move_that_it_is_on() {
+    let (asked, mut talk) = (std::time::Instant::now(), Talk::new("go infinite"));
+    let line = talk.until_one("currmove", |line| line.contains("currmove")).pop().unwrap();
+    assert!(asked.elapsed().as_secs() >= 2);
+    let Ok(tabiya_protocol::uci::Reply::Info(info)) = line.parse() else { panic!("{line}") };
+    assert!(info.current_move.unwrap().to_move(&tabiya_board::Position::start()).is_ok());
+    assert!((1..=20).contains(&info.current_move_number.unwrap()));
+}

@@ -11,6 +11,14 @@ use crate::words::{OneLine, Words, write_field, write_list};
 use crate::{MoveText, ParseError};
 
 /// A message to an engine.
+///
+/// ```
+/// use tabiya_protocol::uci::Command;
+///
+/// let Command::SetOption { name, value } = "setoption name Move Overhead value 100".parse()? else { panic!() };
+/// assert_eq!((name.as_str(), value.as_deref()), ("Move Overhead", Some("100")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Command {

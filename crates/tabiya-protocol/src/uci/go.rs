@@ -8,6 +8,12 @@ use crate::words::{Words, write_field, write_list};
 use crate::{MoveText, ParseError};
 
 /// The limits of a search. The default has none. Negative numbers read as zero.
+///
+/// ```
+/// use tabiya_protocol::uci::{Command, Go};
+///
+/// assert_eq!(Command::Go(Go::depth(12)).to_string(), "go depth 12");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Go {

@@ -11,6 +11,14 @@ use crate::words::{OneLine, Words, write_field, write_list};
 use crate::{MoveText, ParseError, ScoreText};
 
 /// What an engine says while it searches. Fields that are not listed here are passed over.
+///
+/// ```
+/// use tabiya_protocol::uci::Reply;
+///
+/// let Reply::Info(info) = "info depth 9 score cp 31 pv e2e4 e7e5".parse()? else { panic!() };
+/// assert_eq!((info.depth, info.pv.len()), (Some(9), 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Info {

@@ -9,6 +9,14 @@ use crate::words::{OneLine, Words, integer, write_field};
 use crate::{MoveText, OptionKind, OptionSpec, ParseError};
 
 /// A message from an engine.
+///
+/// ```
+/// use tabiya_protocol::uci::Reply;
+///
+/// let reply = Reply::BestMove { best: Some("e2e4".parse()?), ponder: None };
+/// assert_eq!(reply.to_string(), "bestmove e2e4");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reply {

@@ -24,6 +24,14 @@ pub struct Level {
 }
 
 /// A message to an engine.
+///
+/// ```
+/// use tabiya_protocol::xboard::Command;
+///
+/// let Command::Level(level) = "level 40 5 0".parse()? else { panic!() };
+/// assert_eq!((level.moves, level.base.as_secs()), (40, 300));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Command {

@@ -44,6 +44,13 @@ pub struct Thinking {
 }
 
 /// A message from an engine.
+///
+/// ```
+/// use tabiya_protocol::xboard::Reply;
+///
+/// assert_eq!("offer draw".parse::<Reply>()?, Reply::OfferDraw);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reply {

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod analyst;
+#[cfg(feature = "experience")]
+pub mod experience;
 mod review;
 mod suite;
 

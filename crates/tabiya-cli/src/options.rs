@@ -65,6 +65,11 @@ impl EvaluatorArgs {
         Ok(spec.load()?)
     }
 
+    /// The files that the evaluator is read from, which no output may replace.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.net, &self.weights, &self.model].into_iter().flatten()
+    }
+
     pub(crate) fn config(&self) -> anyhow::Result<PlayerConfig> {
         Ok(PlayerConfig::new(self.evaluation()?))
     }

@@ -1,7 +1,7 @@
 //! `tabiya experience`, run as a user runs it.
 
 use std::fs;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -54,7 +54,7 @@ fn each_way_of_writing_a_score_is_read_for_the_mover() {
         ("d4", json!(["f7f5", -90, null, 10, false])),
         ("d4 f5", json!([null, null, null, null, null])),
         ("d4 f5 c4", json!(["e7e6", -50, null, 20, false])),
-        ("f3 e5", json!(["g2g4", null, -1, 5, true])),
+        ("f3 e5", json!(["g2g4", null, -1, 5, false])),
         ("f3 e5 g4", json!(["d8h4", null, 1, 3, true])),
     ] {
         assert_eq!(first(&folder, "table", moves), expected, "after {moves}");
@@ -93,14 +93,14 @@ fn tables_learn_merge_and_are_pruned() {
     let stats: Value = ok(&folder, "stats|table|--json").parse().unwrap();
     assert_eq!(
         ["records", "positions", "learned", "bytes"].map(|f| stats[f].clone()),
-        [5, 4, 2, 170]
+        [5, 4, 2, 222]
     );
 }
 
 #[test]
 fn an_export_imports_at_any_scale_and_replaces_only_their_file_when_forced() {
     let folder = folder_with_table();
-    assert_eq!(ok(&folder, "export|table|-o|their.exp"), "their.exp: 6 records\n");
+    assert_eq!(ok(&folder, "export|table|-o|their.exp"), "their.exp: 5 records\n");
     refused(&folder, "export|table|-o|their.exp", "--force");
     ok(&folder, "export|table|-o|their.exp|--scale|400|--force");
     ok(&folder, "import|their.exp|--into|back|--scale|200");
@@ -159,4 +159,62 @@ fn training_repeats_exactly_varies_its_games_and_draws_them() {
             && svg.contains("and the last")
             && svg.matches("<circle").count() > 8
     );
+}
+
+#[test]
+fn a_game_counts_once_however_often_it_is_imported() {
+    let folder = folder_with_table();
+    for _ in 0..2 {
+        ok(&folder, "import|games.pgn|--into|table|--backup");
+        let list: Value = ok(&folder, "show|table|--json").parse().unwrap();
+        assert_eq!((&list[0]["san"], &list[0]["games"]), (&json!("e4"), &json!(1)));
+    }
+}
+
+#[test]
+fn no_output_replaces_an_input_or_a_users_file() {
+    let folder = folder_with_table();
+    fs::write(folder.path().join("mine.svg"), "mine").unwrap();
+    let bytes = || ["table", "mine.svg"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    let before = bytes();
+    refused(&folder, "export|table|-o|table|--force", "also an input");
+    refused(&folder, "merge|table|--into|table", "also an input");
+    refused(&folder, "import|./table|--into|table", "also an input");
+    refused(&folder, "export|table|-o|mine.svg", "--force");
+    refused(&folder, "train|table|--svg|mine.svg", "--force");
+    refused(&folder, "show|games.pgn", "not a Tabiya experience file, but ");
+    assert_eq!(bytes(), before);
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failed_import() {
+    let folder = folder_with_table();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    command.args(["experience", "import", "missing", "games.pgn", "--into", "new"]);
+    assert_eq!(
+        command.current_dir(&folder).stdout(writer).output().unwrap().status.code(),
+        Some(1)
+    );
+    assert_eq!(ok(&folder, "verify|new"), "new: 8 records, no damage\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn interrupted_training_keeps_its_games_and_its_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    command.args("experience train table --games 100000 --nodes 50 --svg lines.svg".split(' '));
+    let child = command.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+    let has_begun = (0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        folder.path().join("lines.svg").exists()
+    });
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(has_begun && String::from_utf8(output.stdout).unwrap().ends_with(" games played\n"));
+    assert_eq!(output.status.code(), Some(1));
+    ok(&folder, "verify|table");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3, "the table, its folder and the picture");
 }

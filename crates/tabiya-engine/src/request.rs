@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tabiya_board::{Game, Move};
 use tabiya_search::{Limits, Search};
@@ -55,6 +56,7 @@ pub struct Request {
     pub(crate) searcher: Option<Box<dyn Search>>,
     analyse_mode: bool,
     decided: bool,
+    concluded: AtomicBool,
 }
 
 impl Request {
@@ -64,7 +66,15 @@ impl Request {
         purpose: Purpose,
         analyse_mode: bool,
     ) -> Self {
-        Self { limits, game, purpose, searcher: None, analyse_mode, decided: false }
+        Self {
+            limits,
+            game,
+            purpose,
+            searcher: None,
+            analyse_mode,
+            decided: false,
+            concluded: AtomicBool::new(false),
+        }
     }
 
     /// The game whose last position is searched.
@@ -102,6 +112,15 @@ impl Request {
             self.limits.depth = Some(1);
             self.decided = true;
         }
+    }
+
+    /// Ends the running search after the report that is being commented on, if a move is wanted.
+    pub fn conclude(&self) {
+        self.concluded.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_concluded(&self) -> bool {
+        self.purpose == Purpose::Play && self.concluded.load(Ordering::Relaxed)
     }
 
     /// Whether a book has decided the move already.

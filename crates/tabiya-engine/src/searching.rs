@@ -104,11 +104,14 @@ impl State {
     }
 
     fn show(&mut self, report: &Report) {
-        if let Some(Task { search: Some(search), .. }) = &mut self.task {
+        if let Some(Task { search: Some(search), signals }) = &mut self.task {
             search.latest.clone_from(report);
             if search.wanted {
                 self.console.report(search.request.game.position(), report);
                 self.extension.comment(&search.request, report, &mut self.console);
+            }
+            if search.request.is_concluded() {
+                signals.stop();
             }
         }
     }

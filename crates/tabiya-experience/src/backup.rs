@@ -3,7 +3,8 @@
 use tabiya_board::{Color, GameResult, Key, Move};
 use tabiya_eval::Score;
 
-use crate::{Entry, Record, Table};
+use crate::entry::{Entry, Record};
+use crate::table::Table;
 
 /// What a win, or a proof of one, is worth to the estimates before it, in centipawns.
 const WIN: i32 = 1000;
@@ -18,6 +19,12 @@ const DECISIVE: i32 = 300;
 ///
 /// where the next value is negated if it is the other side's. A mate keeps its score, and counts
 /// as 10 pawns for the estimate before it, as a known win does for the last move.
+///
+/// ```
+/// let mut backup = tabiya_experience::Backup::default();
+/// assert_eq!((backup.alpha, backup.gamma), (0.5, 0.99));
+/// backup.draws = true;
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Backup {

@@ -1,7 +1,11 @@
+//! What can go wrong with a file.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Store;
+use tabiya_files::FileKind;
+
+use crate::size::MAX_GROWTH;
 
 /// Why a file of experience could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -24,17 +28,17 @@ pub enum ErrorKind {
     /// It is a folder, a device or a pipe.
     #[error("not an ordinary file")]
     NotAFile,
-    /// It is some other kind of file.
-    #[error("not a Tabiya experience file")]
-    Foreign,
+    /// It is some other kind of file, which is named if it is known.
+    #[error("not a Tabiya experience file{}", .0.map(|kind| format!(", but {kind}")).unwrap_or_default())]
+    Foreign(Option<FileKind>),
     /// It is a file of ShashChess or BrainLearn.
     #[error("a ShashChess or BrainLearn file, which `tabiya experience import` converts")]
     ShashChess,
     /// A later release wrote it.
     #[error("an experience file of version {0}, which needs a newer release")]
     Version(u32),
-    /// It is larger than [`Store::MAX_BYTES`], or would grow beyond half of that.
-    #[error("larger than the {} GB to which a table may grow", Store::MAX_BYTES >> 31)]
+    /// It is larger than [`Store::MAX_BYTES`](crate::Store::MAX_BYTES), or would grow beyond half of that.
+    #[error("larger than the {} GB to which a table may grow", MAX_GROWTH >> 30)]
     TooLarge,
     /// Its records do not fit in memory.
     #[error("not enough memory for its {0} records")]

@@ -1,22 +1,22 @@
 //! The bytes of a table's file: a header, then frames that each hold one record.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 
 use bincode::config::{Configuration, Fixint, LittleEndian};
 use serde::{Deserialize, Serialize};
 use tabiya_board::{Key, Move};
 use tabiya_eval::Score;
+use tabiya_files::FileKind;
 
-use crate::entry::Effort;
-use crate::{Entry, ErrorKind, Record, shashchess};
+use crate::entry::{Effort, Entry, Flags, Record};
+use crate::error::ErrorKind;
+use crate::shashchess;
+use crate::size::{FRAME_BYTES, HEADER_BYTES, file_bytes};
 
 const MAGIC: [u8; 8] = *b"TabiyaXP";
 const VERSION: u32 = 1;
 /// No release will go beyond this version, so a greater number is damage.
 const LAST_VERSION: u32 = 255;
-pub(crate) const HEADER_BYTES: usize = 40;
-pub(crate) const FRAME_BYTES: usize = 26;
 const CHECKSUM_BYTES: usize = 4;
 /// How far into a file without our magic number to look for our frames.
 const SALVAGE_BYTES: u64 = 1 << 14;
@@ -24,8 +24,8 @@ const SALVAGE_BYTES: u64 = 1 << 14;
 pub(crate) const BINCODE: Configuration<LittleEndian, Fixint> = bincode::config::legacy();
 
 /// A number that no other file has. It is never zero.
-pub(crate) fn unique_id() -> u64 {
-    RandomState::new().hash_one(std::process::id()).max(1)
+pub(crate) fn unique_id() -> io::Result<u64> {
+    Ok(getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?.max(1))
 }
 
 /// `value` followed by its checksum, which together must be `N` bytes.
@@ -65,8 +65,8 @@ pub(crate) enum Beginning {
 }
 
 impl Header {
-    pub(crate) fn new(parent: u64, records: u64) -> Self {
-        Self { id: unique_id(), parent, inherited_end: file_bytes(records) }
+    pub(crate) fn new(parent: u64, records: u64) -> io::Result<Self> {
+        Ok(Self { id: unique_id()?, parent, inherited_end: file_bytes(records) })
     }
 
     pub(crate) fn to_bytes(self) -> [u8; HEADER_BYTES] {
@@ -102,19 +102,9 @@ impl Header {
         } else if shashchess::recognises(&bytes) {
             Err(ErrorKind::ShashChess)
         } else {
-            Err(ErrorKind::Foreign)
+            Err(ErrorKind::Foreign(FileKind::of(&bytes)))
         }
     }
-}
-
-/// The size of a file of this many records.
-pub(crate) const fn file_bytes(records: u64) -> u64 {
-    HEADER_BYTES as u64 + records * FRAME_BYTES as u64
-}
-
-/// How many records fit in a file of this size.
-pub(crate) const fn records_in(bytes: u64) -> u64 {
-    bytes.saturating_sub(HEADER_BYTES as u64) / FRAME_BYTES as u64
 }
 
 /// A record as it is stored.
@@ -124,7 +114,7 @@ pub(crate) struct StoredRecord {
     mv: u16,
     score: i16,
     value: i16,
-    bar: i16,
+    baseline: i16,
     games: u16,
     effort: u16,
     depth: u8,
@@ -132,7 +122,6 @@ pub(crate) struct StoredRecord {
 }
 
 const BEST: u8 = 1;
-const IMPORTED: u8 = 2;
 
 impl From<Record> for StoredRecord {
     fn from(Record { key, entry }: Record) -> Self {
@@ -141,11 +130,11 @@ impl From<Record> for StoredRecord {
             mv: entry.mv.to_bits(),
             score: entry.score.raw() as i16,
             value: entry.value.raw() as i16,
-            bar: entry.bar.raw() as i16,
+            baseline: entry.baseline.raw() as i16,
             games: entry.games,
             effort: entry.effort.0,
             depth: entry.depth,
-            flags: (u8::from(entry.is_best) * BEST) | (u8::from(entry.is_imported) * IMPORTED),
+            flags: entry.flags.with(BEST, entry.is_best).0,
         }
     }
 }
@@ -160,9 +149,9 @@ impl StoredRecord {
             is_best: self.flags & BEST != 0,
             value: Score::from_raw(self.value.into())?,
             games: self.games,
-            bar: Score::from_raw(self.bar.into())?,
+            baseline: Score::from_raw(self.baseline.into())?,
             effort: Effort(self.effort),
-            is_imported: self.flags & IMPORTED != 0,
+            flags: Flags(self.flags & !BEST),
         };
         Some(Record { key: Key(self.key), entry })
     }

@@ -3,26 +3,30 @@
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use tabiya_board::{Game, Position};
-use tabiya_eval::{Guide, Recollection, RootAdvice, Score};
+use tabiya_eval::{Guide, Recollection, RootAdvice};
 
-use crate::Table;
-use crate::choice::{View, depends_on_history};
-use crate::filter::Filter;
-use crate::table::foreign_keys;
+use crate::bloom::BloomFilter;
+use crate::entry::Entry;
+use crate::history::depends_on_history;
+use crate::profile::Profile;
+use crate::table::Table;
+use crate::view::{Basis, shashchess_keys};
+
+/// How the next search is to be steered.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Steering {
+    pub(crate) profile: Profile,
+    pub(crate) basis: Basis,
+}
 
 /// What a store shares with its guides. A panic cannot leave either part half changed.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Shared {
     table: RwLock<Table>,
-    /// How the next search is guided, if at all.
-    view: Mutex<Option<View>>,
+    steering: Mutex<Option<Steering>>,
 }
 
 impl Shared {
-    pub(crate) fn new() -> Self {
-        Self { table: RwLock::new(Table::new()), view: Mutex::new(None) }
-    }
-
     pub(crate) fn table(&self) -> RwLockReadGuard<'_, Table> {
         self.table.read().unwrap_or_else(PoisonError::into_inner)
     }
@@ -31,52 +35,83 @@ impl Shared {
         self.table.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn set_view(&self, view: Option<View>) {
-        *self.view.lock().unwrap_or_else(PoisonError::into_inner) = view;
+    pub(crate) fn steer(&self, steering: Option<Steering>) {
+        *self.steering.lock().unwrap_or_else(PoisonError::into_inner) = steering;
     }
 }
 
 /// Gives a search the results of earlier ones, and shifts its root moves by how games went.
 ///
-/// It comes from [`Learner::guide`](crate::Learner::guide), stays up to date by itself, and acts as
-/// the learner's last [plan](crate::Learner::plan) says.
+/// Games never change a score: they only decide between root moves.
+///
+/// The guide of a `Learner` stays up to date by itself, and acts as the learner's last plan says.
+/// One that is made from a [`Table`] needs no file, and steers by the default profile.
+///
+/// ```
+/// use tabiya_board::{Game, Position};
+/// use tabiya_eval::{Guide, Score};
+/// use tabiya_experience::{Entry, ExperienceGuide, Record, Table};
+///
+/// let (start, mut table) = (Position::start(), Table::new());
+/// let entry = Entry::new(start.parse_san("e4")?, Score::cp(25), 20);
+/// table.merge(Record { key: start.key(), entry });
+///
+/// let mut guide = ExperienceGuide::from(table);
+/// guide.advise_root(&Game::default(), &mut []); // as every search does first
+/// assert_eq!(guide.recall(&start).map(|known| known.depth), Some(20));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ExperienceGuide {
     shared: Arc<Shared>,
     /// Absent while the guide has nothing to say.
-    filter: Option<Arc<Filter>>,
-    has_imports: bool,
-    view: View,
+    filter: Option<Arc<BloomFilter>>,
+    has_shashchess: bool,
+    profile: Profile,
 }
 
 impl ExperienceGuide {
     pub(crate) fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, filter: None, has_imports: false, view: View::Searches }
+        Self { shared, filter: None, has_shashchess: false, profile: Profile::default() }
     }
 
     #[cold]
     fn look_up(&self, position: &Position) -> Option<Recollection> {
-        let entry = self.shared.table().best(position, self.view)?;
-        let score = match (self.view, entry.bias()) {
-            (View::Searches, _) | (_, 0) => entry.score,
-            (View::Games, bias) => Score::cp(entry.score.raw() + bias),
-        };
-        Some(Recollection::new(entry.mv, score, entry.depth.into()))
+        let table = self.shared.table();
+        let view = table.view(self.profile);
+        let entry =
+            view.best(position, Basis::Searches).or_else(|| view.best(position, Basis::Games))?;
+        let Entry { mv, score, depth, .. } = entry;
+        Some(if entry.is_best && entry.is_own() {
+            Recollection::new(mv, score, depth.into())
+        } else {
+            Recollection::lower_bound(mv, score, depth.into())
+        })
+    }
+}
+
+impl From<Table> for ExperienceGuide {
+    fn from(table: Table) -> Self {
+        let steering = Steering { profile: Profile::default(), basis: Basis::Games };
+        Self::new(Arc::new(Shared { table: table.into(), steering: Some(steering).into() }))
     }
 }
 
 impl Guide for ExperienceGuide {
     fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
         self.filter = None;
-        let view = *self.shared.view.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(view) = view.filter(|_| !depends_on_history(game)) else { return };
+        let steering = *self.shared.steering.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(Steering { profile, basis }) = steering.filter(|_| !depends_on_history(game))
+        else {
+            return;
+        };
         let table = self.shared.table();
         self.filter = Some(Arc::clone(&table.filter));
-        (self.has_imports, self.view) = (table.has_imports, view);
-        if view == View::Games {
-            for entry in table.entries(game.position()) {
+        (self.has_shashchess, self.profile) = (table.has_shashchess, profile);
+        if basis == Basis::Games {
+            for entry in table.view(profile).entries(game.position()) {
                 if let Some(advice) = moves.iter_mut().find(|advice| advice.mv == entry.mv) {
-                    advice.bias += entry.bias();
+                    advice.bias += entry.shift();
                 }
             }
         }
@@ -84,10 +119,11 @@ impl Guide for ExperienceGuide {
 
     #[inline(always)]
     fn recall(&self, position: &Position) -> Option<Recollection> {
-        let filter = self.filter.as_deref()?;
-        let may_be_known = filter.may_hold(position.key())
-            || (self.has_imports
-                && foreign_keys(position).into_iter().flatten().any(|key| filter.may_hold(key)));
+        let (filter, key) = (self.filter.as_deref()?, position.key());
+        let may_be_known = filter.may_hold(key)
+            || (!self.profile.is_default() && filter.may_hold(self.profile.key(key)))
+            || (self.has_shashchess
+                && shashchess_keys(position).into_iter().flatten().any(|key| filter.may_hold(key)));
         if may_be_known { self.look_up(position) } else { None }
     }
 }

@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use tabiya_board::{Color, Key, Move};
 use tabiya_eval::Score;
 
-use crate::backup::Step;
+use crate::backup::{Backup, Step};
+use crate::entry::Record;
+use crate::error::ErrorKind;
+use crate::folder::{Folder, Locked};
 use crate::format::{BINCODE, StoredRecord, unique_id, unseal};
-use crate::store::folder::{Folder, Locked};
-use crate::{Backup, ErrorKind, Record};
 
 /// The magic number and the version.
 const HEADER: [u8; 12] = *b"TabiyaXJ\x01\0\0\0";
@@ -23,7 +24,7 @@ const EXTENSION: &str = "game";
 const MAX_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
-enum Event {
+enum Item {
     /// How the game is to be backed up.
     Begun {
         alpha: f64,
@@ -43,9 +44,9 @@ enum Event {
     BackedUp(Vec<StoredRecord>),
 }
 
-/// What an abandoned journal holds.
+/// A game that waits for its backup.
 #[derive(Debug, Default)]
-pub(crate) struct Account {
+pub(crate) struct PendingGame {
     pub(crate) backup: Backup,
     pub(crate) steps: Vec<Step>,
     pub(crate) outcome: Option<Vec<Record>>,
@@ -59,10 +60,10 @@ pub(crate) struct Journal {
 
 impl Journal {
     pub(crate) fn begin(folder: &Folder, backup: Backup) -> Result<Self, ErrorKind> {
-        let name = format!("{:016x}.{EXTENSION}", unique_id());
+        let name = format!("{:016x}.{EXTENSION}", unique_id()?);
         let file = Locked::acquire(folder.open(&name)?, Duration::ZERO)?;
         let mut journal = Self { file, path: folder.path().join(name) };
-        let begun = Event::Begun { alpha: backup.alpha, gamma: backup.gamma, draws: backup.draws };
+        let begun = Item::Begun { alpha: backup.alpha, gamma: backup.gamma, draws: backup.draws };
         match journal.file.0.write_all(&HEADER).and_then(|()| journal.write(&begun)) {
             Ok(()) => Ok(journal),
             Err(error) => {
@@ -73,7 +74,7 @@ impl Journal {
     }
 
     pub(crate) fn add(&mut self, step: Step) -> io::Result<()> {
-        self.write(&Event::Searched {
+        self.write(&Item::Searched {
             key: step.key.0,
             white: step.mover == Color::White,
             mv: step.mv.to_bits(),
@@ -84,7 +85,7 @@ impl Journal {
     }
 
     pub(crate) fn conclude(&mut self, outcome: &[Record]) -> io::Result<()> {
-        self.write(&Event::BackedUp(outcome.iter().copied().map(StoredRecord::from).collect()))
+        self.write(&Item::BackedUp(outcome.iter().copied().map(StoredRecord::from).collect()))
     }
 
     pub(crate) fn remove(journal: Option<Self>) {
@@ -94,19 +95,19 @@ impl Journal {
         let _ = fs::remove_file(path);
     }
 
-    fn write(&mut self, event: &Event) -> io::Result<()> {
-        let body = bincode::serde::encode_to_vec(event, BINCODE).map_err(io::Error::other)?;
+    fn write(&mut self, item: &Item) -> io::Result<()> {
+        let body = bincode::serde::encode_to_vec(item, BINCODE).map_err(io::Error::other)?;
         let (length, checksum) = (body.len() as u32, crc32fast::hash(&body));
         self.file.0.write_all(&[&length.to_le_bytes(), &*body, &checksum.to_le_bytes()].concat())
     }
 
     /// The journals of processes that are gone, each now owned by this one.
-    pub(crate) fn abandoned(folder: &Folder) -> impl Iterator<Item = (Self, Account)> + use<> {
+    pub(crate) fn abandoned(folder: &Folder) -> impl Iterator<Item = (Self, PendingGame)> + use<> {
         let paths = fs::read_dir(folder.path()).into_iter().flatten().flatten().map(|e| e.path());
         paths.filter(|path| path.extension() == Some(EXTENSION.as_ref())).filter_map(Self::adopt)
     }
 
-    fn adopt(path: PathBuf) -> Option<(Self, Account)> {
+    fn adopt(path: PathBuf) -> Option<(Self, PendingGame)> {
         // An empty one may be so new that its owner has yet to lock it.
         fs::metadata(&path).ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
         let file = File::options().read(true).write(true).open(&path).ok()?;
@@ -115,32 +116,32 @@ impl Journal {
         (&file.0).take(MAX_BYTES).read_to_end(&mut bytes).ok()?;
 
         let mut rest = bytes.strip_prefix(&HEADER)?;
-        let mut account = Account::default();
+        let mut game = PendingGame::default();
         while let Some((length, after)) = rest.split_first_chunk()
             && let Some((sealed, after)) =
                 after.split_at_checked((u32::from_le_bytes(*length) as usize).saturating_add(4))
-            && let Some(event) = unseal(sealed)
+            && let Some(item) = unseal(sealed)
         {
-            account.note(event);
+            game.note(item);
             rest = after;
         }
-        // The next event takes the place of a torn one.
+        // The next item takes the place of a torn one.
         file.0.seek(SeekFrom::Start((bytes.len() - rest.len()) as u64)).ok()?;
-        Some((Self { file, path }, account))
+        Some((Self { file, path }, game))
     }
 }
 
-impl Account {
-    fn note(&mut self, event: Event) {
-        match event {
-            Event::Begun { alpha, gamma, draws } => self.backup = Backup { alpha, gamma, draws },
-            Event::Searched { key, white, mv, score, is_stored, follows } => {
+impl PendingGame {
+    fn note(&mut self, item: Item) {
+        match item {
+            Item::Begun { alpha, gamma, draws } => self.backup = Backup { alpha, gamma, draws },
+            Item::Searched { key, white, mv, score, is_stored, follows } => {
                 let (key, mover) = (Key(key), if white { Color::White } else { Color::Black });
                 if let Some((mv, score)) = Move::from_bits(mv).zip(Score::from_raw(score.into())) {
                     self.steps.push(Step { key, mover, mv, score, is_stored, follows });
                 }
             }
-            Event::BackedUp(records) => {
+            Item::BackedUp(records) => {
                 self.outcome =
                     Some(records.into_iter().filter_map(StoredRecord::to_record).collect());
             }

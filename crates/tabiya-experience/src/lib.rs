@@ -1,23 +1,74 @@
 #![doc = include_str!("../README.md")]
+// Much of what the table offers inside the crate serves the learner, which needs files.
+#![cfg_attr(not(feature = "files"), allow(dead_code))]
 
 mod backup;
-mod choice;
+mod bloom;
 mod entry;
-mod error;
-mod filter;
-mod format;
 mod guide;
-mod journal;
-mod learner;
+mod history;
+mod listing;
+mod profile;
 pub mod shashchess;
-mod store;
+mod size;
+mod statistics;
 mod table;
+mod view;
+
+#[cfg(feature = "files")]
+mod compaction;
+#[cfg(feature = "files")]
+mod edit;
+#[cfg(feature = "files")]
+mod error;
+#[cfg(feature = "files")]
+mod event;
+#[cfg(feature = "files")]
+mod file;
+#[cfg(feature = "files")]
+mod folder;
+#[cfg(feature = "files")]
+mod format;
+#[cfg(feature = "files")]
+mod game_log;
+#[cfg(feature = "files")]
+mod import;
+#[cfg(feature = "files")]
+mod journal;
+#[cfg(feature = "files")]
+mod learner;
+#[cfg(feature = "files")]
+mod pgn;
+#[cfg(feature = "files")]
+mod plan;
+#[cfg(feature = "files")]
+mod recording;
+#[cfg(feature = "files")]
+mod scored_game;
+#[cfg(feature = "files")]
+mod settings;
+#[cfg(feature = "files")]
+mod store;
 
 pub use backup::Backup;
-pub use choice::Listing;
 pub use entry::{Entry, Record};
-pub use error::{Error, ErrorKind};
 pub use guide::ExperienceGuide;
-pub use learner::{Action, Book, Finding, Learner, News, Occasion, Plan, Settings};
-pub use store::{Damage, Retention, Store};
-pub use table::{Statistics, Table};
+pub use listing::Listing;
+pub use profile::Profile;
+pub use statistics::Statistics;
+pub use table::Table;
+pub use view::TableView;
+
+#[cfg(feature = "files")]
+pub use {
+    compaction::Retention,
+    error::{Error, ErrorKind},
+    event::Event,
+    file::Damage,
+    import::Import,
+    learner::Learner,
+    plan::{Action, Finding, Occasion, Plan},
+    scored_game::ScoredGame,
+    settings::{Book, Settings},
+    store::Store,
+};

@@ -2,6 +2,20 @@
 //!
 //! A record holds a key but no position, so keys cannot be converted. They are kept as they are,
 //! and a table with imported records is probed in each of the three dialects of those programs.
+//!
+//! ```
+//! use tabiya_board::Position;
+//! use tabiya_eval::Score;
+//! use tabiya_experience::shashchess::{self, DEFAULT_PAWN};
+//! use tabiya_experience::{Entry, Record};
+//!
+//! let start = Position::start();
+//! let entry = Entry::new(start.parse_san("e4")?, Score::cp(25), 27);
+//! let mut bytes = Vec::new();
+//! shashchess::write([Record { key: start.key(), entry }], DEFAULT_PAWN, &mut bytes)?;
+//! assert_eq!(shashchess::read(&*bytes, DEFAULT_PAWN)?.records[0].entry.score, Score::cp(25));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::io::{self, BufReader, Read, Write};
 use std::num::NonZeroU16;
@@ -9,14 +23,15 @@ use std::num::NonZeroU16;
 use tabiya_board::{Key, Move};
 use tabiya_eval::{ChancesModel, Score};
 
-use crate::{Entry, Record, Store, format};
+use crate::entry::{Entry, Flags, Record};
+use crate::size;
 
 /// The units of a pawn in version 35. Files do not say theirs: it was 208 until 2022, and has been
 /// from 328 to 394 since.
 pub const DEFAULT_PAWN: NonZeroU16 = NonZeroU16::new(356).unwrap();
 
 const RECORD_BYTES: usize = 24;
-const MAX_RECORDS: u64 = format::records_in(Store::MAX_BYTES / 2);
+const MAX_RECORDS: u64 = size::records_in(size::MAX_GROWTH);
 /// Their scores: a mate is this less its plies, and the wins of endgame tables come next below.
 const MATE: i32 = 32_000;
 const MAX_PLIES: i32 = 246;
@@ -63,7 +78,7 @@ struct Fields {
 impl Fields {
     fn new(bytes: &[u8]) -> Option<Self> {
         let ((key, depth, score, mv, _padding, performance), _): ((_, _, _, _, u16, _), _) =
-            bincode::serde::decode_from_slice(bytes, format::BINCODE).ok()?;
+            bincode::serde::decode_from_slice(bytes, bincode::config::legacy()).ok()?;
         let is_possible = (0..=255).contains(&depth) && (-NO_SCORE..=NO_SCORE).contains(&score);
         is_possible.then_some(Self { key, depth, score, mv, performance })
     }
@@ -77,7 +92,8 @@ impl Fields {
             _ => return None,
         };
         let score = if self.score < 0 { -size } else { size };
-        let entry = Entry { is_imported: true, ..Entry::new(mv, score, self.depth as u32) };
+        let entry =
+            Entry { flags: Flags(Flags::SHASHCHESS), ..Entry::new(mv, score, self.depth as u32) };
         Some(Record { key: Key(self.key), entry })
     }
 }
@@ -123,12 +139,17 @@ pub fn read(input: impl Read, pawn: NonZeroU16) -> Result<Contents, ReadError> {
 
 /// Writes the records of best moves, each with its learned value in `pawn` units a pawn, and
 /// returns how many there were. Those programs misread an empty file, so keep none.
+/// [`TableView::records`](crate::TableView::records) gives records under the keys that they expect.
 ///
 /// # Errors
 /// If `output` fails.
-pub fn write(records: &[Record], pawn: NonZeroU16, mut output: impl Write) -> io::Result<usize> {
-    let best = records.iter().filter(|record| record.entry.is_best);
-    for Record { key, entry } in best.clone() {
+pub fn write(
+    records: impl IntoIterator<Item = Record>,
+    pawn: NonZeroU16,
+    mut output: impl Write,
+) -> io::Result<usize> {
+    let mut written = 0;
+    for Record { key, entry } in records.into_iter().filter(|record| record.entry.is_best) {
         let size = entry.value.max(-entry.value);
         let units = match size.mate_plies() {
             Some(plies) => MATE - plies.min(MAX_PLIES),
@@ -143,9 +164,10 @@ pub fn write(records: &[Record], pawn: NonZeroU16, mut output: impl Write) -> io
         let (depth, score) = (i32::from(entry.depth), units * entry.value.raw().signum());
         let fields = (key.0, depth, score, entry.mv.to_bits(), 0_u16, performance);
         let mut bytes = [0; RECORD_BYTES];
-        bincode::serde::encode_into_slice(fields, &mut bytes, format::BINCODE)
+        bincode::serde::encode_into_slice(fields, &mut bytes, bincode::config::legacy())
             .map_err(io::Error::other)?;
         output.write_all(&bytes)?;
+        written += 1;
     }
-    Ok(best.count())
+    Ok(written)
 }

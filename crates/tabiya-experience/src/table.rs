@@ -1,50 +1,52 @@
 //! The records in memory.
 
-use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hint::black_box;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
-use smallvec::SmallVec;
-use tabiya_board::{Key, Move, Position};
+use tabiya_board::{Key, Move};
 
-use crate::filter::Filter;
-use crate::{Entry, ErrorKind, Record};
+use crate::bloom::BloomFilter;
+use crate::entry::{Entry, Flags, Record};
 
-/// The entries of one position.
-pub(crate) type Entries = SmallVec<[Entry; 4]>;
-
-/// One [`Record`] for each position and move that is known. A [`Store`](crate::Store) fills it.
+/// One [`Record`] for each position and move that is known.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_eval::Score;
+/// use tabiya_experience::{Entry, Record, Table};
+///
+/// let (start, mut table) = (Position::start(), Table::new());
+/// let e4 = start.parse_san("e4")?;
+/// for (centipawns, depth) in [(25, 20), (60, 8)] {
+///     table.merge(Record { key: start.key(), entry: Entry::new(e4, Score::cp(centipawns), depth) });
+/// }
+/// assert_eq!(table.moves(&start)[0].score, Score::cp(25));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Table {
     /// Oldest first.
     records: Vec<Record>,
     /// Places in `records`, hashed by key alone so that a position's moves are found together.
     index: HashTable<u32>,
-    pub(crate) filter: Arc<Filter>,
-    pub(crate) has_imports: bool,
-}
-
-/// What a [`Table`] holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Statistics {
-    /// Pairs of a position and a move.
-    pub records: usize,
-    /// Different keys.
-    pub positions: usize,
-    /// Records that games were backed up through.
-    pub learned: usize,
-    /// Records that came from ShashChess or BrainLearn.
-    pub imported: usize,
-    /// The number of records of each depth, from 0 to the greatest.
-    pub depths: Vec<usize>,
+    /// The hashes of the imported games that have been backed up.
+    counted_games: BTreeSet<u64>,
+    pub(crate) filter: Arc<BloomFilter>,
+    pub(crate) has_shashchess: bool,
 }
 
 impl Table {
-    pub(crate) fn new() -> Self {
-        let filter = Arc::new(Filter::with_capacity(0));
-        Self { records: Vec::new(), index: HashTable::new(), filter, has_imports: false }
+    /// An empty table.
+    pub fn new() -> Self {
+        Self {
+            records: Vec::new(),
+            index: HashTable::new(),
+            counted_games: BTreeSet::new(),
+            filter: Arc::new(BloomFilter::with_capacity(0)),
+            has_shashchess: false,
+        }
     }
 
     /// Every record, oldest first.
@@ -52,60 +54,47 @@ impl Table {
         &self.records
     }
 
-    /// The legal moves that are known for `position`, the most trusted first.
-    pub fn moves(&self, position: &Position) -> Vec<Entry> {
-        let mut entries = self.entries(position);
-        entries.sort_by_key(|entry| Reverse((entry.trust(), entry.mv)));
-        entries.into_vec()
+    /// Adds `record`. If its move is known already, the deeper search stands, with the value that
+    /// rests on more games.
+    pub fn merge(&mut self, record: Record) {
+        self.put(self.merged(record));
     }
 
-    /// Counts the records.
-    pub fn statistics(&self) -> Statistics {
-        let mut statistics = Statistics { records: self.records.len(), ..Statistics::default() };
-        for Record { key, entry } in &self.records {
-            statistics.positions += usize::from(self.under(*key).next() == Some(entry));
-            statistics.learned += usize::from(entry.games > 0);
-            statistics.imported += usize::from(entry.is_imported);
-            let depth = usize::from(entry.depth);
-            if statistics.depths.len() <= depth {
-                statistics.depths.resize(depth + 1, 0);
-            }
-            statistics.depths[depth] += 1;
-        }
-        statistics
-    }
-
-    /// The legal moves under any key that `position` may have.
-    pub(crate) fn entries(&self, position: &Position) -> Entries {
-        let mut entries: Entries = self.under(position.key()).copied().collect();
-        let dialects = foreign_keys(position).into_iter().flatten().filter(|_| self.has_imports);
-        for foreign in dialects.flat_map(|key| self.under(key)) {
-            match entries.iter_mut().find(|entry| entry.mv == foreign.mv) {
-                Some(own) => *own = foreign.merged(*own),
-                None => entries.push(*foreign),
-            }
-        }
-        entries.retain(|entry| position.is_legal(entry.mv));
-        entries
-    }
-
-    pub(crate) fn entry(&self, position: &Position, mv: Move) -> Option<Entry> {
-        self.entries(position).into_iter().find(|entry| entry.mv == mv)
+    pub(crate) fn entries(&self, key: Key) -> impl Iterator<Item = &Entry> {
+        let candidates = self.index.iter_hash(hash(key)).map(|&at| &self.records[at as usize]);
+        candidates.filter(move |record| record.key == key).map(|record| &record.entry)
     }
 
     pub(crate) fn get(&self, key: Key, mv: Move) -> Option<Entry> {
-        self.under(key).find(|entry| entry.mv == mv).copied()
+        self.entries(key).find(|entry| entry.mv == mv).copied()
     }
 
-    fn under(&self, key: Key) -> impl Iterator<Item = &Entry> {
-        let candidates = self.index.iter_hash(hash(key)).map(|&at| &self.records[at as usize]);
-        candidates.filter(move |record| record.key == key).map(|record| &record.entry)
+    /// Whether putting `record` would change nothing.
+    pub(crate) fn contains(&self, record: &Record) -> bool {
+        if record.is_game_marker() {
+            self.counted_games.contains(&record.key.0)
+        } else {
+            self.get(record.key, record.entry.mv) == Some(record.entry)
+        }
+    }
+
+    pub(crate) fn game_markers(&self) -> impl ExactSizeIterator<Item = Record> {
+        self.counted_games.iter().copied().map(Record::game_marker)
+    }
+
+    /// `record` combined with what is known of its move.
+    pub(crate) fn merged(&self, Record { key, entry }: Record) -> Record {
+        Record { key, entry: self.get(key, entry.mv).map_or(entry, |old| old.merged(entry)) }
     }
 
     /// Adds `record`, in place of any for the same position and move.
     pub(crate) fn put(&mut self, record: Record) {
         let Record { key, entry } = record;
-        self.has_imports |= entry.is_imported;
+        if record.is_game_marker() {
+            self.counted_games.insert(key.0);
+            return;
+        }
+        self.has_shashchess |= entry.flags.has(Flags::SHASHCHESS);
         let records = &mut self.records;
         let is_same = |known: &Record| known.key == key && known.entry.mv == entry.mv;
         if let Some(&at) = self.index.find(hash(key), |&at| is_same(&records[at as usize])) {
@@ -135,19 +124,26 @@ impl Table {
         }
     }
 
-    /// Makes room in an empty table for `count` records, and for some games' worth beyond.
-    pub(crate) fn reserve(&mut self, count: u64) -> Result<(), ErrorKind> {
-        let room = usize::try_from(count + count / 16).map_err(|_| ErrorKind::Memory(count))?;
+    /// Makes room in an empty table for `count` records, and for some games' worth beyond, unless
+    /// there is not enough memory.
+    pub(crate) fn try_reserve(&mut self, count: u64) -> Option<()> {
+        let room = usize::try_from(count + count / 16).ok()?;
         let rehash = |&at: &u32| hash(self.records[at as usize].key);
-        self.index.try_reserve(room, rehash).map_err(|_| ErrorKind::Memory(count))?;
-        self.records.try_reserve_exact(room).map_err(|_| ErrorKind::Memory(count))?;
+        self.index.try_reserve(room, rehash).ok()?;
+        self.records.try_reserve_exact(room).ok()?;
         self.rebuild_filter(room);
-        Ok(())
+        Some(())
     }
 
     fn rebuild_filter(&mut self, capacity: usize) {
-        self.filter = Arc::new(Filter::with_capacity(capacity));
+        self.filter = Arc::new(BloomFilter::with_capacity(capacity));
         self.records.iter().for_each(|record| self.filter.add(record.key));
+    }
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
@@ -155,14 +151,6 @@ impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table").field("records", &self.records.len()).finish_non_exhaustive()
     }
-}
-
-/// The keys that the oldest and the newest ShashChess give `position`, where they differ from ours.
-#[inline(always)]
-pub(crate) fn foreign_keys(position: &Position) -> [Option<Key>; 2] {
-    let legacy = Key::legacy_castling_term(position.castling_mask());
-    let modern = Key::fifty_move_term(position.halfmove_clock());
-    [legacy, modern].map(|term| (term != Key(0)).then(|| position.key() ^ term))
 }
 
 /// Real keys are random already, but those of an imported file need not be.

@@ -14,7 +14,7 @@ const PAWN: NonZeroU16 = NonZeroU16::new(208).unwrap();
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     if let Ok(contents) = shashchess::read(file, PAWN) {
-        shashchess::write(&contents.records, PAWN, Vec::new()).unwrap();
+        shashchess::write(contents.records, PAWN, Vec::new()).unwrap();
     }
 
     let mut sealed = file.to_vec();
@@ -29,6 +29,6 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         let (table, start) = (store.table(), Position::start());
         assert!(table.moves(&start).iter().all(|entry| start.play(entry.mv).is_ok()));
         let _ = table.statistics();
-        shashchess::write(table.records(), PAWN, Vec::new()).unwrap();
+        shashchess::write(table.records().iter().copied(), PAWN, Vec::new()).unwrap();
     }
 });

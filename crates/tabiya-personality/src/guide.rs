@@ -42,6 +42,11 @@ impl Personality {
         }
     }
 
+    /// The style, if one is [forced](Self::forced).
+    pub fn forced_class(&self) -> Option<Class> {
+        self.forced.as_ref().map(|style| style.class)
+    }
+
     /// The class in which it plays when it has this score.
     pub fn class(&self, score: Score) -> Class {
         self.forced.as_ref().map_or_else(|| Class::of(score), |style| style.class)

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use tabiya_book::Book;
 #[cfg(feature = "files")]
-use tabiya_experience::ExperienceGuide;
+use tabiya_experience::{ExperienceGuide, Profile};
 use tabiya_personality::Personality;
 use tabiya_search::TreeMode;
 use tabiya_skill::Level;
@@ -131,6 +131,19 @@ impl PlayerConfig {
     #[cfg(feature = "files")]
     pub fn tablebases(&self) -> Option<&TableGuide> {
         self.tablebases.as_ref()
+    }
+
+    /// Whose records in an experience table this player reads and writes. The embedded network has
+    /// the default profile, and every other evaluation and forced style has one of its own.
+    #[cfg(feature = "files")]
+    pub fn profile(&self) -> Profile {
+        static EMBEDDED: LazyLock<String> = LazyLock::new(|| Evaluation::default().identity());
+        let identity = self.evaluation.identity();
+        match self.personality.as_ref().and_then(Personality::forced_class) {
+            None if identity == *EMBEDDED => Profile::default(),
+            None => Profile::named(&identity),
+            Some(style) => Profile::named(&format!("{identity} as {style}")),
+        }
     }
 
     /// A searcher at full strength. The level and the book play no part in it.

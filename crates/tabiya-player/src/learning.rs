@@ -32,13 +32,21 @@ impl Learning {
 
     /// The line that is stored for the position, as a search would report it.
     pub fn stored_line(&self) -> Option<Report> {
-        Some(as_report(self.plan.as_ref()?.memory()?, &Report::default()))
+        Some(as_report(self.plan.as_ref()?.stored_line()?, &Report::default()))
     }
 
     /// The stored line, if it stands in place of the one in `report`. Several lines do not compare with it.
     pub fn overrule(&self, report: &Report) -> Option<Report> {
         let plan = self.plan.as_ref().filter(|_| report.lines.len() == 1)?;
         Some(as_report(plan.overrule(report.score(), report.depth)?, report))
+    }
+
+    /// Whether the search that gave `report` has confirmed the book's move after
+    /// [`Action::Check`], and may stop.
+    pub fn is_confirmed(&self, report: &Report) -> bool {
+        let is_exact = matches!(&*report.lines, [line] if line.bound == Bound::Exact);
+        is_exact
+            && self.plan.as_ref().is_some_and(|it| it.is_confirmed(report.score(), report.depth))
     }
 
     /// Stores what a long analysis has found so far, in case it is killed.
@@ -57,7 +65,7 @@ impl Learning {
             stored.iter().chain(&found).find(|finding| finding.line.first() == played.as_ref());
         self.learner.record(game, &plan, &found, outcome.elapsed);
         if let Some(&choice) = choice {
-            self.learner.answer(game, &plan, choice);
+            self.learner.move_chosen(game, &plan, choice);
         }
     }
 

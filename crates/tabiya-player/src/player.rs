@@ -6,7 +6,7 @@ use tabiya_board::{Game, Move};
 use tabiya_book::BookMove;
 use tabiya_eval::Score;
 #[cfg(feature = "files")]
-use tabiya_experience::{Action, Learner};
+use tabiya_experience::{Action, Learner, Plan};
 use tabiya_search::{Control, Limits, Outcome, Search, Signals, Stopwatch};
 use tabiya_skill::ChoiceKind;
 
@@ -82,7 +82,8 @@ impl Player {
     /// Stores its searches at full strength through `learner`, and is steered by them.
     #[cfg(feature = "files")]
     #[must_use]
-    pub fn with_learner(self, learner: Learner) -> Self {
+    pub fn with_learner(self, mut learner: Learner) -> Self {
+        learner.settings.profile = self.config.profile();
         let config = self.config.with_experience(learner.guide());
         Self { config, searcher: None, learning: Some(Learning::new(learner)), ..self }
     }
@@ -161,6 +162,7 @@ fn play_and_learn(
     control: Control<'_>,
 ) -> Option<Played> {
     let (mut limits, mut source) = (limits.clone(), Source::Search(ChoiceKind::Best));
+    let mut checked = None;
     match learning.begin(game, &limits, false) {
         Action::Play(mv) => {
             (limits.root_moves, limits.depth, source) = (vec![mv], Some(1), Source::Experience);
@@ -168,9 +170,17 @@ fn play_and_learn(
         Action::Deepen(time) => {
             (limits.clock, limits.move_time) = (None, Some(time + limits.overhead));
         }
+        Action::Check(_) => {
+            let mut brief = limits.clone();
+            brief.depth = Some(Plan::CHECK_DEPTH);
+            let outcome = searcher.search_with(game, &brief, control, &mut |_| {});
+            let is_final = outcome.depth < Plan::CHECK_DEPTH || learning.is_confirmed(&outcome);
+            checked = is_final.then_some(outcome);
+        }
         _ => {}
     }
-    let outcome = searcher.search_with(game, &limits, control, &mut |_| {});
+    let outcome =
+        checked.unwrap_or_else(|| searcher.search_with(game, &limits, control, &mut |_| {}));
     let played = match learning.overrule(&outcome) {
         Some(stored) => Played::best_of(&stored, Source::Experience),
         None => Played::best_of(&outcome, source),

@@ -2,7 +2,6 @@
 
 pub mod data;
 pub mod datagen;
-pub mod experience;
 mod file;
 mod filter;
 pub mod hce;

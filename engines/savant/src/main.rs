@@ -55,16 +55,10 @@ impl Extension for Savant {
         value: &OptionValue,
         console: &mut Console,
     ) -> Result<(), Refusal> {
-        let stores_a_style = |it: &Self| it.experience.is_writing() && it.personalities.is_forced();
-        let did_so = stores_a_style(self);
         self.experience.set_option(name, value, console);
         self.personalities.set_option(name, value);
         self.levels.set_option(name, value, console);
-        self.tree.set_option(name, value)?;
-        if stores_a_style(self) && !did_so {
-            console.say("a forced style's taste is stored too, so give it its own Experience File");
-        }
-        Ok(())
+        self.tree.set_option(name, value)
     }
 
     fn commands(&self) -> &'static [CommandSpec] {

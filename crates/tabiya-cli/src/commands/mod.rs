@@ -7,8 +7,6 @@ mod data;
 mod datagen;
 mod eval;
 mod experience;
-mod experience_import;
-mod experience_train;
 mod fen;
 mod label;
 mod matches;

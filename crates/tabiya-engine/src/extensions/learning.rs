@@ -119,13 +119,13 @@ impl Experience {
         }
     }
 
-    /// Whether searches are being stored.
-    pub fn is_writing(&self) -> bool {
-        self.learning.is_some() && self.settings.steers && !self.settings.read_only
-    }
-
-    /// Adds the experience to `config`, if it is switched on.
-    pub fn configure(&self, config: PlayerConfig) -> PlayerConfig {
+    /// Adds the experience to `config`, if it is switched on. Call it last, since the evaluation
+    /// and the style of `config` decide whose records are used.
+    pub fn configure(&mut self, config: PlayerConfig) -> PlayerConfig {
+        self.settings.profile = config.profile();
+        if let Some(learning) = &mut self.learning {
+            learning.learner.settings = self.settings;
+        }
         config.with_experience(self.learning.as_ref().map(|learning| learning.learner.guide()))
     }
 
@@ -137,7 +137,7 @@ impl Experience {
     ) -> Option<T> {
         let learning = self.learning.as_mut()?;
         let value = action(learning);
-        learning.learner.take_news().into_iter().for_each(|news| say(console, news));
+        learning.learner.take_events().into_iter().for_each(|event| say(console, event));
         Some(value)
     }
 
@@ -153,7 +153,9 @@ impl Experience {
             None => &Store::open_read_only(&self.file)?,
         };
         console.print(summary(store));
-        console.print(store.table().listing(position, console.castling_mode()));
+        console.print(
+            store.table().view(self.settings.profile).listing(position, console.castling_mode()),
+        );
         Ok(())
     }
 
@@ -167,7 +169,7 @@ impl Experience {
         let Some((learning, action)) = self.learning.as_ref().zip(action) else { return };
 
         let (position, mode) = (*request.game().position(), console.castling_mode());
-        let known = learning.learner.store().table().moves(&position);
+        let known = learning.learner.store().table().view(self.settings.profile).moves(&position);
         for entry in known.iter().filter(|_| self.settings.steers) {
             let (mv, score, depth) = (position.uci(entry.mv, mode), entry.score, entry.depth);
             let (value, games) = (entry.value, entry.games);
@@ -197,6 +199,12 @@ impl Experience {
     pub fn comment(&mut self, request: &Request, report: &Report, console: &mut Console) {
         if request.is_analysis() {
             self.show_overruling(request, report, console);
+        }
+        if request.purpose() == Purpose::Play
+            && self.learning.as_ref().is_some_and(|learning| learning.is_confirmed(report))
+        {
+            request.conclude();
+            say(console, "playing from memory, after a short check");
         }
         self.act(console, |learning| learning.progress(request.game(), report));
     }
@@ -244,7 +252,7 @@ impl Experience {
     pub fn game_ended(&mut self, end: &GameEnd, console: &mut Console) {
         self.act(console, |Learning { learner, .. }| match end.cause {
             // That is noticed only when the first search of the next game is asked for.
-            EndCause::OtherGame => learner.end_game_in_haste(end.result),
+            EndCause::OtherGame => learner.end_game_on_clock(end.result),
             _ => learner.end_game(end.result),
         });
     }

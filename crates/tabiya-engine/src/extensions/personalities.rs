@@ -17,14 +17,13 @@ const STYLES: [Class; 3] = [Class::Tal, Class::Capablanca, Class::Petrosian];
 #[derive(Debug)]
 pub struct Personalities {
     guide: Option<Personality>,
-    is_forced: bool,
     /// The class that the running search has last shown.
     shown: Option<Class>,
 }
 
 impl Default for Personalities {
     fn default() -> Self {
-        Self { guide: Some(Personality::auto()), is_forced: false, shown: None }
+        Self { guide: Some(Personality::auto()), shown: None }
     }
 }
 
@@ -41,13 +40,7 @@ impl Personalities {
             let style = STYLES.into_iter().find(|style| style.name() == value.text());
             let guide = style.map_or_else(Personality::auto, Personality::forced);
             self.guide = (value.text() != OFF).then_some(guide);
-            self.is_forced = style.is_some();
         }
-    }
-
-    /// Whether one style plays whatever the position.
-    pub fn is_forced(&self) -> bool {
-        self.is_forced
     }
 
     /// Adds the style to `config`.

@@ -5,10 +5,10 @@ use std::fs;
 use proptest::prelude::*;
 use tabiya_board::GameResult;
 use tabiya_eval::Score;
-use tabiya_experience::{Backup, Entry, Store};
+use tabiya_experience::{Backup, Entry, ScoredGame, Store};
 
 use crate::{
-    config, fixture, game, journals, learner, mv, news, place, play, saved, search, values,
+    config, events, fixture, game, journals, learner, mv, place, play, saved, search, values,
 };
 
 const LOSS: &str = "e4:40 e5 Nf3:20 Nc6 Bc4:-100 Nf6 Ng5:-400";
@@ -110,7 +110,7 @@ fn an_abandoned_game_is_backed_up_once_and_a_live_one_never() {
 
     let mut third = learner(&path);
     third.catch_up();
-    assert_eq!(news(&mut third), "learned from an interrupted game: 4 moves backed up");
+    assert_eq!(events(&mut third), "learned from an interrupted game: 4 moves backed up");
     learner(&path).catch_up();
     assert_eq!((values(&path), journals(&path).len()), (AFTER_LOSS.to_vec(), 0));
 }
@@ -136,7 +136,7 @@ fn a_backup_that_was_cut_short_is_completed_and_not_repeated() {
     fs::remove_file(&lock).unwrap();
     fs::create_dir(&lock).unwrap();
     first.end_game(None);
-    assert!(news(&mut first).contains("failed"));
+    assert!(events(&mut first).contains("failed"));
     drop(first);
     fs::remove_dir(&lock).unwrap();
 
@@ -184,7 +184,7 @@ proptest! {
             let (_folder, path) = place();
             let entry = |(&mv, &score): (_, &i32)| Some(Entry::new(mv, Score::cp(sign * score), 9));
             let entries: Vec<_> = game.moves().iter().zip(&scores).map(entry).collect();
-            Store::open(&path).unwrap().add_game(&game, &entries, None, Some(backup)).unwrap();
+            Store::open(&path).unwrap().add_game(&ScoredGame::new(game.clone(), entries), Some(backup)).unwrap();
             values(&path)
         });
         for (ply, value) in plain.iter().enumerate() {

@@ -9,8 +9,8 @@ use tabiya_eval::Score;
 use tabiya_experience::{ErrorKind, Finding, Occasion, Retention, Store};
 
 use crate::{
-    FRAME, HEADER, config, game, journals, learner, mv, news, place, play, record, records, saved,
-    search,
+    FRAME, HEADER, config, events, game, journals, learner, mv, place, play, record, records,
+    saved, search,
 };
 
 #[test]
@@ -95,7 +95,7 @@ fn on_a_clock_the_cap_waits_for_the_end_of_the_game() {
     let clock = Occasion::Clock { remaining: second, increment: second, moves_to_go: None };
     let plan = learner.plan(&start, clock, &[]);
     learner.record(&start, &plan, &[Finding::new(&[mv(&start, "e4")], Score::ZERO, 9)], second);
-    learner.end_game_in_haste(None);
+    learner.end_game_on_clock(None);
     assert_eq!(saved(&path).len(), 201);
     learner.end_game(None);
     assert!(fs::metadata(&path).unwrap().len() <= 3000);
@@ -131,7 +131,7 @@ fn a_learner_keeps_its_file_under_the_cap_and_free_of_waste() {
 
     learner.settings.max_bytes = Some(4000);
     search(&mut learner, &game(""), "e4", Score::ZERO, 9);
-    assert!(news(&mut learner).contains("dropped 888 records"));
+    assert!(events(&mut learner).contains("dropped 888 records"));
     assert!(fs::metadata(&path).unwrap().len() <= 3000);
     assert_eq!(learner.store().table().moves(game("").position()).len(), 1);
 }
@@ -143,7 +143,7 @@ fn what_could_not_be_written_is_told_once_and_written_later() {
     let mut learner = learner(&path);
     learner.settings.backup = None;
     play(&mut learner, "e4:40 e5 Nf3:30");
-    let told = news(&mut learner);
+    let told = events(&mut learner);
     assert!(told.starts_with("failed: ") && told.lines().count() == 1, "{told}");
     fs::remove_file(path.with_added_extension("work")).unwrap();
     learner.end_game(None);

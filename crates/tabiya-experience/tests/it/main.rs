@@ -2,6 +2,8 @@
 
 mod backup;
 mod files;
+mod imports;
+mod profiles;
 mod sharing;
 mod shashchess;
 mod steering;
@@ -76,7 +78,7 @@ fn search(learner: &mut Learner, game: &Game, san: &str, score: Score, depth: u3
     let (plan, line) = (learner.plan(game, Occasion::Fixed, &[]), [mv(game, san)]);
     let found = Finding::new(&line, score, depth);
     learner.record(game, &plan, &[found], Duration::from_secs(1));
-    learner.answer(game, &plan, found);
+    learner.move_chosen(game, &plan, found);
 }
 
 /// Plays moves such as `e4:20 e5`. Those with centipawns are the engine's, found at depth 10.
@@ -104,6 +106,6 @@ fn journals(path: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.extension() == Some("game".as_ref())).collect()
 }
 
-fn news(learner: &mut Learner) -> String {
-    learner.take_news().iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+fn events(learner: &mut Learner) -> String {
+    learner.take_events().iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }

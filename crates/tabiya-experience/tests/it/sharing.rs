@@ -5,7 +5,7 @@ use std::thread;
 
 use tabiya_experience::{Retention, Store};
 
-use crate::{learner, news, place, play, records, saved};
+use crate::{events, learner, place, play, records, saved};
 
 #[test]
 fn writers_lose_nothing_to_each_other_or_to_compactions() {
@@ -87,7 +87,7 @@ fn a_stuck_process_does_not_stop_play() {
     let stuck = File::open(path.with_added_extension("work").join("write.lock")).unwrap();
     stuck.lock().unwrap();
     play(&mut learner, "d4:30 d5 c4:30");
-    assert!(news(&mut learner).contains("another process keeps it locked"));
+    assert!(events(&mut learner).contains("another process keeps it locked"));
     stuck.unlock().unwrap();
     play(&mut learner, "c4:20");
     assert_eq!(saved(&path).len(), 4);

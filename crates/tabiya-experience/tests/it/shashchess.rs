@@ -68,7 +68,7 @@ fn an_export_has_their_layout() {
     alternative.is_best = false;
     let (records, mut bytes) =
         ([entry, alternative].map(|entry| Record { key: Key(START), entry }), Vec::new());
-    assert_eq!(shashchess::write(&records, PAWN, &mut bytes).unwrap(), 1);
+    assert_eq!(shashchess::write(records, PAWN, &mut bytes).unwrap(), 1);
     assert_eq!(bytes, theirs(START, 27, 31_995, 0x031c));
 }
 
@@ -105,7 +105,7 @@ proptest! {
     ) {
         let (entry, mut bytes) = (Entry::new(Move::from_bits(0x7c38).unwrap(), score, depth), Vec::new());
         let pawn = NonZeroU16::new(pawn).unwrap();
-        shashchess::write(&[Record { key: Key(key), entry }], pawn, &mut bytes).unwrap();
+        shashchess::write([Record { key: Key(key), entry }], pawn, &mut bytes).unwrap();
         let back = shashchess::read(&*bytes, pawn).unwrap().records[0];
         prop_assert_eq!((back.key.0, back.entry.mv, back.entry.score, back.entry.depth), (key, entry.mv, score, entry.depth));
     }

@@ -64,7 +64,7 @@ fn a_line_that_lost_is_left_until_a_search_finds_nothing_better() {
     play(&mut learner, "e4:40 e5 Nf3:20 Nc6 Bc4:-100 Nf6 Ng5:-400");
     learner.end_game(None);
     assert_eq!(action(&mut learner, &start, clock(60)), Action::Search);
-    assert_eq!(guidance(&mut learner, clock(60)), (-76, None));
+    assert_eq!(guidance(&mut learner, clock(60)), (-76, Some(20)));
     assert_eq!(guidance(&mut learner, Occasion::Analysis), (0, Some(20)));
     assert_eq!(guidance(&mut learner, Occasion::Mate), (0, None));
 
@@ -84,7 +84,7 @@ fn a_line_that_won_is_favoured_and_in_time_searched_deeper() {
         let deepens = matches!(action(&mut learner, &start, clock(60)), Action::Deepen(_));
         assert_eq!(deepens, games >= 3);
     }
-    assert_eq!(guidance(&mut learner, Occasion::Fixed), (100, Some(120)));
+    assert_eq!(guidance(&mut learner, Occasion::Fixed), (100, Some(20)));
 
     let plan = learner.plan(&start, clock(60), &[]);
     let Action::Deepen(time) = plan.action() else { panic!("{plan:?}") };
@@ -119,9 +119,9 @@ fn a_score_that_later_analysis_refutes_gives_way_to_a_shallower_one() {
     let (_folder, path) = place();
     let (mut learner, start) = (learner(&path), game(""));
     play(&mut learner, "e4:40 e5 Nf3:-200");
-    assert_eq!(learner.plan(&start, clock(60), &[]).memory(), None);
+    assert_eq!(learner.plan(&start, clock(60), &[]).stored_line(), None);
     search(&mut learner, &start, "e4", Score::cp(-190), 9);
-    assert_eq!(learner.plan(&start, clock(60), &[]).memory().unwrap().score, Score::cp(-190));
+    assert_eq!(learner.plan(&start, clock(60), &[]).stored_line().unwrap().score, Score::cp(-190));
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn nothing_is_stored_or_trusted_where_the_history_matters() {
     let late: Position =
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 90 60".parse().unwrap();
     for game in [game("Nf3 Nf6 Ng1 Ng8"), late.into()] {
-        assert_eq!(learner.plan(&game, clock(60), &[]).memory(), None);
+        assert_eq!(learner.plan(&game, clock(60), &[]).stored_line(), None);
         search(&mut learner, &game, "d4", Score::ZERO, 30);
     }
     assert_eq!(saved(&path).len(), 1);
@@ -170,7 +170,7 @@ fn a_proof_outranks_any_estimate_and_a_longer_proof() {
     );
     search(&mut learner, &start, "e4", Score::mate_in(9), 31);
     let plan = learner.plan(&start, Occasion::Analysis, &[]);
-    assert_eq!(plan.memory(), Some(Finding::new(line.moves(), Score::mate_in(5), 31)));
+    assert_eq!(plan.stored_line(), Some(Finding::new(line.moves(), Score::mate_in(5), 31)));
     assert_eq!(learner.store().table().moves(game("e4").position())[0].score, Score::mated_in(4));
 }
 
@@ -243,4 +243,43 @@ fn a_long_analysis_is_stored_as_it_goes() {
         assert_eq!(path.exists(), is_stored);
     }
     assert_eq!(saved(&path).len(), 1);
+}
+
+#[test]
+fn a_search_that_scores_clearly_better_is_not_overruled() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    search(&mut learner, &start, "e4", Score::cp(-40), 20);
+    let plan = learner.plan(&start, Occasion::Fixed, &[]);
+    let overrules = |cp, depth| plan.overrule(Score::cp(cp), depth).is_some();
+    assert_eq!([overrules(10, 19), overrules(30, 19), overrules(30, 10)], [true, false, false]);
+    assert!(overrules(300, 9), "at under half the depth, a higher score proves nothing");
+}
+
+#[test]
+fn a_move_that_only_a_shift_chose_is_played_again_but_is_not_the_positions_score() {
+    let (_folder, path) = place();
+    let (mut learner, start) = (learner(&path), game(""));
+    play(&mut learner, "e4:40 e5 Nf3:-400");
+    learner.end_game(None);
+    search(&mut learner, &start, "a3", Score::cp(-30), 16);
+    assert_eq!(action(&mut learner, &start, clock(60)), Action::Play(mv(&start, "a3")));
+
+    let moves = learner.store().table().moves(start.position());
+    assert!(moves.iter().any(|entry| entry.mv == mv(&start, "a3") && !entry.is_best));
+    assert_eq!(learner.plan(&start, Occasion::Analysis, &[]).overrule(Score::ZERO, 12), None);
+}
+
+#[test]
+fn the_book_completes_no_repetition() {
+    let (_folder, path) = place();
+    let (mut learner, shuffle) = (learner(&path), "Nf3 Nf6 Ng1 Ng8");
+    play(&mut learner, "Nf3:10 Nf6:10 Ng1:10 Ng8:10");
+    learner.settings.book = Some(Book::default());
+    let mut so_far = Game::default();
+    for (ply, &next) in game(&[shuffle, shuffle].join(" ")).moves().iter().enumerate() {
+        let expected = if ply < 3 { Action::Play(next) } else { Action::Search };
+        assert_eq!(action(&mut learner, &so_far, Occasion::Fixed), expected, "at ply {ply}");
+        so_far.play(next).unwrap();
+    }
 }

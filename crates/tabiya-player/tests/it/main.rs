@@ -6,7 +6,7 @@ use tabiya_board::cpu::Isa;
 use tabiya_board::{Game, Position};
 use tabiya_book::Book;
 use tabiya_eval::Evaluator;
-use tabiya_experience::{Learner, Settings, Store};
+use tabiya_experience::{Entry, Learner, Record, Settings, Store};
 use tabiya_personality::{Class, Personality};
 use tabiya_player::{EvalKind, EvalSpec, Evaluation, Player, PlayerConfig, Source};
 use tabiya_search::{Limits, Search, TreeMode};
@@ -117,4 +117,22 @@ fn a_learner_gives_a_later_player_the_deeper_move() {
     };
     let (deep, shallow) = (play(10), play(6));
     assert_eq!((shallow.mv, shallow.source), (deep.mv, Source::Experience));
+}
+
+#[test]
+fn an_imported_book_move_is_played_only_if_a_short_search_finds_nothing_clearly_better() {
+    let game = Game::default();
+    let a3 = game.position().parse_san("a3").unwrap();
+    for (centipawns, is_played) in [(20, true), (-90, false)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = Store::open(folder.path().join("table")).unwrap();
+        let entry = Entry::new(a3, tabiya_eval::Score::cp(centipawns), 30);
+        store.merge(&[Record { key: game.position().key(), entry }]).unwrap();
+        let mut settings = Settings::default();
+        settings.book = Some(tabiya_experience::Book::default());
+        let player = Player::new(PlayerConfig::default(), 0);
+        let mut player = player.with_learner(Learner::new(store, settings));
+        let choice = player.play(&game, &Limits::nodes(30_000)).unwrap();
+        assert_eq!((choice.source == Source::Experience, choice.mv == a3), (is_played, is_played));
+    }
 }

@@ -142,12 +142,42 @@ fn bench_ignores_experience() {
 }
 
 #[test]
-fn storing_a_forced_style_draws_one_warning() {
-    let (folder, _) = place();
-    let tal = "setoption name Personality value Tal";
-    let warnings =
-        |commands: &[&str]| run_in(&folder, commands).matches("its own Experience").count();
-    assert_eq!([warnings(&[tal]), warnings(&[SELF]), warnings(&[tal, STANDARD, SELF])], [0, 0, 1]);
+fn a_style_or_another_evaluator_learns_apart_and_leaves_analysis_as_it_was() {
+    let analyse = [STANDARD, "setoption name UCI_AnalyseMode value true", "go depth 5"];
+    let result =
+        |output: &str| ["depth", "cp", "bestmove"].map(|it| last_after(output, it).to_owned());
+    let fresh = result(&run_in(&place().0, &analyse));
+    for other in ["setoption name Personality value Tal", "setoption name Evaluator value hce"] {
+        let (folder, file) = place();
+        run_in(&folder, &[SELF, other, "go depth 8"]);
+        assert_eq!(first_moves(&file), []);
+        assert_eq!(result(&run_in(&folder, &analyse)), fresh);
+        assert_eq!(last_after(&run_in(&folder, &[other, STANDARD, "go depth 2"]), "depth"), "8");
+        assert!(run_in(&folder, &[other, "experience"]).contains("      8      0"));
+    }
+}
+
+#[test]
+fn a_blunder_that_an_old_release_imported_is_neither_played_nor_expected() {
+    let blunders = "/../../fixtures/experience/version-1-blunders.experience";
+    let book = "setoption name Experience Book value true";
+    for (moves, go, blunder) in [
+        ("", "go depth 4", "g2g4"),
+        ("", "go wtime 300 btime 300", "g2g4"),
+        ("f2f3 e7e5", "go nodes 2000", "g2g4"),
+        ("d2d4 e7e5 d4e5", "go nodes 2000", "d8h4"),
+    ] {
+        let (folder, file) = place();
+        fs::copy(format!("{}{blunders}", env!("CARGO_MANIFEST_DIR")), file).unwrap();
+        let output =
+            run_in(&folder, &[SELF, book, &format!("position startpos moves {moves}"), go]);
+        assert_ne!(last_after(&output, "bestmove"), blunder, "{output}");
+    }
+    // After 2. dxe5 the table has only 2... Qh4, with nine pawns for White.
+    let (folder, file) = place();
+    fs::copy(format!("{}{blunders}", env!("CARGO_MANIFEST_DIR")), file).unwrap();
+    let output = run_in(&folder, &[SELF, "position startpos moves d2d4 e7e5", "go depth 6"]);
+    assert!(last_after(&output, "cp").parse::<i32>().unwrap() < 400, "{output}");
 }
 
 #[test]

@@ -161,6 +161,8 @@ fn a_full_disk_is_reported_and_loses_nothing_that_was_acknowledged() {
     assert_eq!(output.matches("bestmove").count(), 60);
     assert_eq!(output.matches("Experience: failed").count(), 1, "{output}");
 
+    assert_eq!(Store::open(&file).unwrap().damage(), None, "half a record is left");
+
     run_in(&folder, &[SELF, "go depth 1"]);
     let (store, stored) = (Store::open(&file).unwrap(), output.matches(STORED).count());
     assert!((10..60).contains(&stored) && store.damage().is_none());

@@ -4,14 +4,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use tabiya_analysis::experience::{SelfPlay, chart};
 use tabiya_board::Game;
 use tabiya_experience::{Learner, Settings};
 use tabiya_pgn::{EpdReader, Format, GameRecord, Input, Reader};
-use tabiya_train::experience::{SelfPlay, chart};
 
-use super::experience::{self, Rates};
-use crate::options::EvaluatorArgs;
-use crate::output::{save_svg, svg_path};
+use super::common::{self, Rates};
+use crate::interrupt;
+use crate::options::{EvaluatorArgs, SyzygyArgs};
+use crate::output::{self, Force, Optional, save_svg, svg_path};
 use crate::progress::progress_bar;
 
 #[derive(clap::Args)]
@@ -40,42 +41,56 @@ pub(super) struct Args {
     rates: Rates,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
+    #[command(flatten)]
+    tablebases: SyzygyArgs,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
     pub(super) fn run(&self) -> anyhow::Result<()> {
+        let mut outputs = self.force.outputs(&self.openings)?.reading(self.evaluator.files());
+        outputs.check_resumed(&self.table)?;
+        self.svg.iter().try_for_each(|svg| outputs.check(svg))?;
         let mut openings = self.openings()?;
+        let config = self.evaluator.config()?.with_tablebases(self.tablebases.open()?);
+
         let mut settings = Settings::default();
         // Or the first drawn game would be played again for ever.
         settings.backup = Some(self.rates.backup(true));
-        let mut learner = Learner::new(experience::open(&self.table)?, settings);
-        let mut searcher = self.evaluator.config()?.with_experience(learner.guide()).searcher();
+        settings.profile = config.profile();
+        let mut learner = Learner::new(common::open(&self.table)?, settings);
+        let mut searcher = config.with_experience(learner.guide()).searcher();
 
         let bar = progress_bar(u64::from(self.games) * openings.len() as u64, "games")?;
-        for round in 1..=self.games {
+        let signals = interrupt::search_signals();
+        'rounds: for round in 1..=self.games {
             for opening in &mut openings {
-                opening.play(&mut searcher, &mut learner)?;
+                if opening.play(&mut searcher, &mut learner, signals)?.is_none() {
+                    break 'rounds;
+                }
                 bar.inc(1);
             }
-            // A bad path shows at once, and an interrupted run still leaves a picture.
-            if round.is_power_of_two() || round % 64 == 0 || round == self.games {
+            // A run that is killed still leaves a picture.
+            if round.is_power_of_two() || round % 64 == 0 {
                 self.draw(&openings)?;
             }
         }
         bar.finish_and_clear();
+        self.draw(&openings)?;
 
         for opening in &openings {
             if let Some((last, line)) = opening.rounds().last().zip(opening.lines().next_back()) {
-                let (title, distinct) = (opening.title(), opening.distinct_games());
+                let (title, value, distinct) =
+                    (opening.title(), last.value, opening.distinct_games());
                 writeln!(
-                    io::stdout(),
-                    "{title}\n  {} {line} ({distinct} distinct games)",
-                    last.value
+                    Optional(io::stdout()),
+                    "{title}\n  {value} {line} ({distinct} distinct games)"
                 )?;
             }
         }
-        let games = self.games as usize * openings.len();
-        Ok(experience::conclude(learner.store(), &self.table, &format!("{games} games played"))?)
+        let games: usize = openings.iter().map(|opening| opening.rounds().len()).sum();
+        common::conclude(learner.store(), &self.table, format_args!("{games} games played"))
     }
 
     fn openings(&self) -> anyhow::Result<Vec<SelfPlay>> {
@@ -102,10 +117,9 @@ impl Args {
             };
         let games = all.by_ref().take(count).collect::<anyhow::Result<Vec<_>>>()?;
         if all.next().is_some() {
-            let _ = writeln!(
-                io::stderr(),
+            output::message(format_args!(
                 "note: the openings after the first {count} are left out; see --opening-count"
-            );
+            ));
         }
         ensure!(!games.is_empty(), "there are no openings");
         for (number, game) in (1..).zip(&games) {

@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use tabiya_board::{Color as Side, Move, Position};
 
-use super::SelfPlay;
+use super::self_play::SelfPlay;
 
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 

@@ -10,9 +10,9 @@ const KEYS_PER_WORD: usize = 4;
 
 /// A Bloom filter that keeps all the bits of a key in one word.
 #[derive(Debug)]
-pub(crate) struct Filter(Box<[AtomicU64]>);
+pub(crate) struct BloomFilter(Box<[AtomicU64]>);
 
-impl Filter {
+impl BloomFilter {
     pub(crate) fn with_capacity(keys: usize) -> Self {
         Self((0..=keys / KEYS_PER_WORD).map(|_| AtomicU64::new(0)).collect())
     }

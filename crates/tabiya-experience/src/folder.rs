@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use crate::ErrorKind;
+use crate::error::ErrorKind;
 
 const POLL: Duration = Duration::from_micros(500);
 
@@ -39,13 +39,13 @@ impl Folder {
     }
 
     /// The right to change the table's file. A lock on that file would not outlast its replacement.
-    pub(super) fn lock_for_writing(&self, patience: Duration) -> Result<Locked, ErrorKind> {
-        Locked::acquire(self.open("write.lock")?, patience)
+    pub(crate) fn lock_for_writing(&self, timeout: Duration) -> Result<Locked, ErrorKind> {
+        Locked::acquire(self.open("write.lock")?, timeout)
     }
 
     /// The right to prepare the file's next version.
-    pub(super) fn lock_for_compaction(&self, patience: Duration) -> Result<Locked, ErrorKind> {
-        Locked::acquire(self.open("compact.lock")?, patience)
+    pub(crate) fn lock_for_compaction(&self, timeout: Duration) -> Result<Locked, ErrorKind> {
+        Locked::acquire(self.open("compact.lock")?, timeout)
     }
 }
 
@@ -55,13 +55,13 @@ pub(crate) struct Locked(pub(crate) File);
 
 impl Locked {
     /// Polls rather than blocks, since the holder may be suspended for good.
-    pub(crate) fn acquire(file: File, mut patience: Duration) -> Result<Self, ErrorKind> {
+    pub(crate) fn acquire(file: File, mut timeout: Duration) -> Result<Self, ErrorKind> {
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(Self(file)),
                 Err(TryLockError::Error(error)) => return Err(error.into()),
                 Err(TryLockError::WouldBlock) => {
-                    patience = patience.checked_sub(POLL).ok_or(ErrorKind::Busy)?;
+                    timeout = timeout.checked_sub(POLL).ok_or(ErrorKind::Busy)?;
                     thread::sleep(POLL);
                 }
             }

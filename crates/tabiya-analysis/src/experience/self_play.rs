@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use tabiya_board::{Color, Ending, Game, GameResult, Move};
 use tabiya_eval::Score;
-use tabiya_experience::{Error, Finding, Learner, News, Occasion};
-use tabiya_search::{Control, Search, Signals, Stopwatch};
-
-use crate::player::{hard_nodes, node_limits};
+use tabiya_experience::{Error, Event, Finding, Learner, Occasion};
+use tabiya_search::{Control, Limits, Search, Signals, Stopwatch};
 
 /// A game is won once both sides have seen this lead, in centipawns, for this many plies.
 const RESIGNATION: (i32, usize) = (600, 6);
@@ -32,6 +30,25 @@ pub struct Round {
 }
 
 /// The games of one opening. They differ only by what is learned, so a run can be repeated.
+///
+/// ```
+/// use tabiya_analysis::experience::SelfPlay;
+/// use tabiya_board::Game;
+/// use tabiya_experience::{Backup, Learner, Settings, Store};
+/// use tabiya_search::{Searcher, Signals};
+///
+/// let folder = tempfile::tempdir()?;
+/// let mut settings = Settings::default();
+/// settings.backup = Some(Backup::default());
+/// let mut learner = Learner::new(Store::open(folder.path().join("my.experience"))?, settings);
+/// let mut searcher = Searcher::new(tabiya_hce::Hce::default()).with_guide(learner.guide());
+///
+/// let mut games = SelfPlay::new(Game::default(), 50);
+/// let round = games.play(&mut searcher, &mut learner, &Signals::new())?.ok_or("stopped")?;
+/// println!("{} after {} plies", round.result, round.game.moves().len());
+/// assert!(learner.store().table().records().len() > 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct SelfPlay {
     opening: Game,
@@ -63,11 +80,17 @@ impl SelfPlay {
         self.played.len()
     }
 
-    /// Plays one more game. `searcher` must have the [guide](Learner::guide) of `learner`.
+    /// Plays one more game, and returns it unless `signals` stop it. `searcher` must have the
+    /// [guide](Learner::guide) of `learner`.
     ///
     /// # Errors
     /// If the table's file cannot be written.
-    pub fn play(&mut self, searcher: &mut dyn Search, learner: &mut Learner) -> Result<(), Error> {
+    pub fn play(
+        &mut self,
+        searcher: &mut dyn Search,
+        learner: &mut Learner,
+        signals: &Signals,
+    ) -> Result<Option<&Round>, Error> {
         let nodes = self.nodes.saturating_mul(1 << self.doublings);
         let (mut game, mut scores) = (self.opening.clone(), Vec::new());
         searcher.clear();
@@ -76,8 +99,9 @@ impl SelfPlay {
             {
                 break result;
             }
-            let Some(score) = play_move(&mut game, searcher, learner, nodes) else {
-                break GameResult::Draw;
+            let Some(score) = play_move(&mut game, searcher, learner, nodes, signals) else {
+                learner.end_game(None);
+                return check(learner).map(|()| None);
             };
             scores.push(score);
             check(learner)?;
@@ -89,7 +113,8 @@ impl SelfPlay {
             self.doublings = MAX_DOUBLINGS.min(self.doublings + 1);
         }
         let (table, position) = (learner.store().table(), self.opening.position());
-        let (line, moves) = (table.line(&self.opening), table.moves(position));
+        let view = table.view(learner.settings.profile);
+        let (line, moves) = (view.line(&self.opening), view.moves(position));
         let preferred =
             moves.iter().find(|entry| line.first() == Some(&entry.mv)).or(moves.first());
         let value = preferred.map_or(Score::ZERO, |entry| entry.value);
@@ -99,26 +124,31 @@ impl SelfPlay {
             line,
             value: for_white(value, position.side_to_move()),
         });
-        Ok(())
+        Ok(self.rounds.last())
     }
 }
 
-/// Returns the move's score for White.
+/// Returns the move's score for White, unless the search was stopped.
 fn play_move(
     game: &mut Game,
     searcher: &mut dyn Search,
     learner: &mut Learner,
     nodes: u64,
+    signals: &Signals,
 ) -> Option<Score> {
     let plan = learner.plan(game, Occasion::Fixed, &[]);
-    let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
-    let outcome =
-        searcher.search_with(game, &node_limits(nodes, hard_nodes(nodes)), control, &mut |_| {});
+    // The hard limit ends a search that runs far over the soft one.
+    let limits = Limits::soft_nodes(nodes).with_nodes(nodes.saturating_mul(20).max(20_000));
+    let control = Control { clock: &Stopwatch::start(), signals };
+    let outcome = searcher.search_with(game, &limits, control, &mut |_| {});
+    if signals.is_stopped() {
+        return None;
+    }
     let found = Finding::new(&outcome.lines.first()?.moves, outcome.score(), outcome.depth);
     let choice = plan.overrule(found.score, found.depth).unwrap_or(found);
     // The time taken would make the table, and so the next games, differ from run to run.
     learner.record(game, &plan, &[found], Duration::ZERO);
-    learner.answer(game, &plan, choice);
+    learner.move_chosen(game, &plan, choice);
 
     let score = for_white(choice.score, game.position().side_to_move());
     game.play(*choice.line.first()?).ok()?;
@@ -140,8 +170,8 @@ fn adjudicate(scores: &[Score]) -> Option<GameResult> {
 
 /// An engine plays on without its file, but training would be for nothing.
 fn check(learner: &mut Learner) -> Result<(), Error> {
-    learner.take_news().into_iter().try_for_each(|news| match news {
-        News::Failed(error) => Err(error),
+    learner.take_events().into_iter().try_for_each(|event| match event {
+        Event::Failed(error) => Err(error),
         _ => Ok(()),
     })
 }

@@ -1,23 +1,17 @@
-//! Keeping up with the file. This takes no lock: frames are only ever appended.
+//! Keeping a table in step with its file. Reading takes no lock, since records are only appended.
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::Store;
-use crate::format::{self, Beginning, HEADER_BYTES, Header};
-use crate::{ErrorKind, Table};
-
-/// How far one version of the file has been read.
-#[derive(Debug)]
-pub(super) struct Cursor {
-    /// Kept open, so that its last records can be read after it has been replaced.
-    pub(super) file: File,
-    pub(super) id: u64,
-    pub(super) offset: u64,
-    /// The bytes after `offset`, too few for a record.
-    pub(super) rest: u64,
-}
+use crate::entry::Record;
+use crate::error::ErrorKind;
+use crate::format::{self, Beginning, Header};
+use crate::guide::Shared;
+use crate::size::{self, HEADER_BYTES};
+use crate::table::Table;
 
 /// The part of a file that could not be read. Every other record was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +24,7 @@ pub struct Damage {
 }
 
 impl Damage {
-    pub(super) fn add(damage: &mut Option<Self>, offset: u64, bytes: u64) {
+    pub(crate) fn add(damage: &mut Option<Self>, offset: u64, bytes: u64) {
         if bytes > 0 {
             damage.get_or_insert(Self { bytes: 0, offset }).bytes += bytes;
         }
@@ -43,7 +37,35 @@ impl fmt::Display for Damage {
     }
 }
 
-impl Store {
+/// How far one version of the file has been read.
+#[derive(Debug)]
+pub(crate) struct Cursor {
+    /// Kept open, so that its last records can be read after it has been replaced.
+    pub(crate) file: File,
+    pub(crate) id: u64,
+    pub(crate) offset: u64,
+    /// The bytes after `offset`, too few for a record.
+    pub(crate) rest: u64,
+}
+
+/// A file, and the table that has been read from it.
+#[derive(Debug)]
+pub(crate) struct TableFile {
+    pub(crate) path: PathBuf,
+    pub(crate) shared: Arc<Shared>,
+    /// Absent while there is no file.
+    pub(crate) cursor: Option<Cursor>,
+    /// Whether the table may hold records that another process has dropped.
+    pub(crate) is_outdated: bool,
+    /// The damage apart from the end of the file, where another process may be writing.
+    pub(crate) damage: Option<Damage>,
+}
+
+impl TableFile {
+    pub(crate) fn new(path: PathBuf) -> Self {
+        Self { path, shared: Arc::default(), cursor: None, is_outdated: false, damage: None }
+    }
+
     /// Reads what other processes have written. After their compaction this is still quick, as it
     /// keeps whatever that dropped.
     pub(crate) fn catch_up(&mut self) -> Result<(), ErrorKind> {
@@ -72,7 +94,8 @@ impl Store {
             }
             _ => {
                 self.forget();
-                self.shared.table_mut().reserve(format::records_in(length))?;
+                let count = size::records_in(length);
+                self.shared.table_mut().try_reserve(count).ok_or(ErrorKind::Memory(count))?;
                 missing = header.inherited_end.saturating_sub(length);
                 first_frame
             }
@@ -94,7 +117,7 @@ impl Store {
         }
         let file = File::open(&self.path)?;
         let length = file.metadata()?.len();
-        if length > Self::MAX_BYTES { Err(ErrorKind::TooLarge) } else { Ok(Some((file, length))) }
+        if length > size::MAX_BYTES { Err(ErrorKind::TooLarge) } else { Ok(Some((file, length))) }
     }
 
     fn read_on(&mut self) -> io::Result<()> {
@@ -115,10 +138,51 @@ impl Store {
     }
 
     /// Drops all that was read, so that the next catching up starts afresh.
-    pub(super) fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         if self.cursor.take().is_some() {
             *self.shared.table_mut() = Table::new();
         }
         (self.damage, self.is_outdated) = (None, false);
+    }
+
+    /// Like [`catch_up`](Self::catch_up), but also drops what another process's compaction dropped.
+    pub(crate) fn refresh(&mut self) -> Result<(), ErrorKind> {
+        self.catch_up()?;
+        if self.is_outdated {
+            self.forget();
+            self.catch_up()?;
+        }
+        Ok(())
+    }
+
+    /// Writes all of `records` or none. It needs the lock, and the cursor at the end of the file.
+    pub(crate) fn append(&mut self, records: &[Record]) -> Result<(), ErrorKind> {
+        if records.is_empty() {
+            return Ok(());
+        }
+        let mut bytes = Vec::with_capacity(size::file_bytes(records.len() as u64) as usize);
+        let (id, end) = if let Some(cursor) = &self.cursor {
+            (cursor.id, cursor.offset)
+        } else {
+            let header = Header::new(0, 0)?;
+            bytes.extend(header.to_bytes());
+            (header.id, 0)
+        };
+        bytes.extend(records.iter().flat_map(|&record| format::encode(record)));
+        let offset = end + bytes.len() as u64;
+        if offset > size::MAX_GROWTH {
+            return Err(ErrorKind::TooLarge);
+        }
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(false).open(&self.path)?;
+        // What is left of a torn record is shorter than a whole one, and so is overwritten.
+        file.seek(SeekFrom::Start(end))?;
+        if let Err(error) = file.write_all(&bytes) {
+            // A full disk takes a part of the bytes: half a record, or half of a game's backup.
+            let _ = file.set_len(end);
+            return Err(error.into());
+        }
+        self.cursor = Some(Cursor { file, id, offset, rest: 0 });
+        Ok(())
     }
 }

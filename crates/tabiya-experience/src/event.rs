@@ -4,12 +4,14 @@ use std::fmt;
 
 use tabiya_board::Position;
 
-use crate::{Damage, Entry, Error};
+use crate::entry::Entry;
+use crate::error::Error;
+use crate::file::Damage;
 
-/// Something that a [`Learner`](super::Learner) did or met. It displays as a line for the user.
+/// Something that a [`Learner`](crate::Learner) did or met. It displays as a line for the user.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum News {
+pub enum Event {
     /// A search's result is in the file.
     #[non_exhaustive]
     Stored {
@@ -40,7 +42,7 @@ pub enum News {
     Failed(Error),
 }
 
-impl fmt::Display for News {
+impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stored { position, entry } => {

@@ -1,0 +1,50 @@
+//! `tabiya experience`: looks into, converts and maintains experience tables.
+
+mod common;
+mod export;
+mod import;
+mod inspect;
+mod maintain;
+mod train;
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the moves that a table knows for a position
+    Show(inspect::Show),
+    /// Count a table's records
+    Stats(inspect::Stats),
+    /// Check every record; the exit status is 1 if any is damaged
+    Verify(inspect::Verify),
+    /// Add tables to another; the deeper search stands, and the value of more games
+    Merge(maintain::Merge),
+    /// Rewrite a table without damage, outdated records and whatever the options drop
+    Prune(maintain::Prune),
+    /// Add files of ShashChess or BrainLearn, or games with scores, to a table
+    Import(import::Args),
+    /// Write a table as a file that ShashChess and BrainLearn load
+    Export(export::Args),
+    /// Play openings against oneself repeatedly, and learn from each game
+    Train(train::Args),
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    match &args.action {
+        Action::Show(args) => args.run(),
+        Action::Stats(args) => args.run(),
+        Action::Verify(args) => args.run(),
+        Action::Merge(args) => args.run(),
+        Action::Prune(args) => args.run(),
+        Action::Import(args) => args.run(),
+        Action::Export(args) => args.run(),
+        Action::Train(args) => args.run(),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

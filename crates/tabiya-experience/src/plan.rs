@@ -1,0 +1,261 @@
+//! Before a search: whether the table makes it needless, or calls for a longer one.
+
+use std::time::Duration;
+
+use tabiya_board::{Game, Move, Position};
+use tabiya_eval::Score;
+
+use crate::entry::{Entry, Flags};
+use crate::history::depends_on_history;
+use crate::profile::Profile;
+use crate::settings::Settings;
+use crate::table::Table;
+use crate::view::{Basis, Entries, TableView};
+
+/// With so few pieces, tablebases may know better than the table.
+const TABLEBASE_PIECES: u32 = 7;
+/// The book plays no move of a lower value or score, in centipawns.
+const BOOK_FLOOR: i32 = -100;
+
+/// The kind of a search: why the position is searched, and within what limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[doc(alias = "SearchKind")]
+pub enum Occasion {
+    /// To prove a mate, which stored estimates would only hide.
+    Mate,
+    /// For its true score. The book and the results of games stay out.
+    Analysis,
+    /// For a move, to a depth that must be reached.
+    ToDepth,
+    /// For a move, within a fixed time or number of nodes.
+    Fixed,
+    /// For a move, on a clock.
+    Clock {
+        /// The time that may still be used.
+        remaining: Duration,
+        /// The time added after each move.
+        increment: Duration,
+        /// Moves until the clock is filled again.
+        moves_to_go: Option<u32>,
+    },
+}
+
+impl Occasion {
+    /// Whether the result is analysis, whose lines are worth their room.
+    pub(crate) fn keeps_lines(self) -> bool {
+        matches!(self, Self::Mate | Self::Analysis | Self::ToDepth)
+    }
+
+    fn basis(self) -> Option<Basis> {
+        match self {
+            Self::Mate => None,
+            Self::Analysis => Some(Basis::Searches),
+            Self::ToDepth | Self::Fixed | Self::Clock { .. } => Some(Basis::Games),
+        }
+    }
+}
+
+/// One principal variation (PV) of a search, with its score and depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[doc(alias = "PV", alias = "PvLine")]
+pub struct Finding<'a> {
+    /// The move, and the play that is expected after it.
+    pub line: &'a [Move],
+    /// Its score.
+    pub score: Score,
+    /// The depth, in plies.
+    pub depth: u32,
+}
+
+impl<'a> Finding<'a> {
+    /// A line with its score and depth.
+    pub fn new(line: &'a [Move], score: Score, depth: u32) -> Self {
+        Self { line, score, depth }
+    }
+}
+
+/// What an engine should do about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Search as usual.
+    Search,
+    /// Search for this long, whatever the clock suggests: the position keeps coming up.
+    Deepen(Duration),
+    /// Search as usual, but stop once [`Plan::is_confirmed`] says so. This move is in the book, and
+    /// no search of ours has confirmed it yet.
+    Check(Move),
+    /// Play this move at once.
+    Play(Move),
+}
+
+/// What the table has to say to one search. It comes from [`Learner::plan`](crate::Learner::plan).
+#[derive(Clone, Debug)]
+pub struct Plan {
+    action: Action,
+    pub(crate) occasion: Occasion,
+    pub(crate) profile: Profile,
+    /// How the search is steered, unless it is not.
+    pub(crate) basis: Option<Basis>,
+    /// Whether the search may choose among only some of the moves.
+    pub(crate) is_restricted: bool,
+    /// The entries by which games shift the search's choice.
+    shifted: Entries,
+    pub(crate) preferred: Option<Entry>,
+    /// From the preferred move on.
+    line: Vec<Move>,
+    may_overrule: bool,
+}
+
+impl Plan {
+    /// A search of this depth that finds nothing clearly better confirms an imported move.
+    pub const CHECK_DEPTH: u32 = 10;
+
+    /// `only` are the moves that the search may choose from, or none if it may choose any.
+    pub(crate) fn new(
+        table: &Table,
+        settings: &Settings,
+        game: &Game,
+        occasion: Occasion,
+        only: &[Move],
+    ) -> Self {
+        let (view, position) = (table.view(settings.profile), game.position());
+        let mut plan = Self {
+            action: Action::Search,
+            occasion,
+            profile: settings.profile,
+            basis: occasion.basis().filter(|_| settings.steers),
+            is_restricted: !only.is_empty()
+                && position.legal_moves().iter().any(|mv| !only.contains(mv)),
+            shifted: Entries::new(),
+            preferred: None,
+            line: Vec::new(),
+            may_overrule: position.occupied().count() > TABLEBASE_PIECES,
+        };
+        let Some(basis) = occasion.basis().filter(|_| !depends_on_history(game)) else {
+            return plan;
+        };
+        if plan.basis == Some(Basis::Games) {
+            plan.shifted = view.entries(position);
+        }
+        let preferred = view.preferred(position, basis);
+        let Some(entry) =
+            preferred.or_else(|| borrowed_book_move(view, settings, position, occasion))
+        else {
+            return plan;
+        };
+        let mut after = game.clone();
+        let is_allowed = !plan.is_restricted || only.contains(&entry.mv);
+        // Going back to an earlier position throws away what the score promised.
+        if !is_allowed || after.play(entry.mv).is_err() || after.occurrences() > 1 {
+            return plan;
+        }
+        if plan.may_overrule {
+            plan.action = choose_action(&entry, settings, position, occasion);
+        }
+        if settings.steers || plan.action != Action::Search {
+            plan.preferred = Some(entry);
+            plan.line = [vec![entry.mv], view.continuation(after, basis)].concat();
+        }
+        plan
+    }
+
+    /// What to do.
+    pub fn action(&self) -> Action {
+        self.action
+    }
+
+    /// The best line that is known of the position already, if a search of ours stands behind it.
+    pub fn stored_line(&self) -> Option<Finding<'_>> {
+        self.preferred.filter(Entry::is_chosen).map(|entry| self.line_of(&entry))
+    }
+
+    /// The stored line, if it should be played and shown in place of a search that has reached
+    /// `depth` with `score`. A search that scores clearly better is not overruled.
+    pub fn overrule(&self, score: Score, depth: u32) -> Option<Finding<'_>> {
+        let entry = self.preferred.filter(|_| self.may_overrule)?;
+        let holds = !score.is_decisive() && !entry.yields_to(score, depth);
+        let stands = match self.action {
+            Action::Play(_) => true,
+            Action::Check(_) => holds,
+            Action::Search | Action::Deepen(_) => holds && u32::from(entry.depth) > depth,
+        };
+        stands.then(|| self.line_of(&entry))
+    }
+
+    /// Whether the action is [`Check`](Action::Check), and a search that has reached `depth` with
+    /// `score` has checked the move well enough to stop.
+    pub fn is_confirmed(&self, score: Score, depth: u32) -> bool {
+        matches!(self.action, Action::Check(_))
+            && depth >= Self::CHECK_DEPTH
+            && self.overrule(score, depth).is_some()
+    }
+
+    /// The most centipawns by which games favoured `mv` over another move in this search.
+    pub(crate) fn head_start(&self, mv: Move) -> i32 {
+        let shifts = |is_mv| self.shifted.iter().filter(move |entry| (entry.mv == mv) == is_mv);
+        shifts(true).map(Entry::shift).sum::<i32>()
+            - shifts(false).map(Entry::shift).fold(0, i32::min)
+    }
+
+    fn line_of(&self, entry: &Entry) -> Finding<'_> {
+        Finding::new(&self.line, entry.score, entry.depth.into())
+    }
+}
+
+/// A book that was made with the default profile serves the others too, as if it were imported.
+fn borrowed_book_move(
+    view: TableView<'_>,
+    settings: &Settings,
+    position: &Position,
+    occasion: Occasion,
+) -> Option<Entry> {
+    settings.book.filter(|_| !view.profile.is_default())?;
+    let entry = view.table.view(Profile::default()).preferred(position, Basis::Games)?;
+    let entry = Entry { flags: entry.flags.with(Flags::OWN | Flags::CHOSEN, false), ..entry };
+    is_book_move(&entry, settings, position, occasion).then_some(entry)
+}
+
+fn is_book_move(entry: &Entry, settings: &Settings, at: &Position, occasion: Occasion) -> bool {
+    settings.book.is_some_and(|book| {
+        matches!(occasion, Occasion::Fixed | Occasion::Clock { .. })
+            && entry.depth >= book.min_depth
+            && at.fullmove_number() <= book.max_moves
+            && entry.value.min(entry.score).raw() >= BOOK_FLOOR
+    })
+}
+
+fn choose_action(entry: &Entry, settings: &Settings, at: &Position, occasion: Occasion) -> Action {
+    if is_book_move(entry, settings, at, occasion) {
+        return if entry.is_chosen() { Action::Play(entry.mv) } else { Action::Check(entry.mv) };
+    }
+    match occasion {
+        Occasion::Clock { remaining, increment, moves_to_go }
+            if settings.steers && entry.is_chosen() =>
+        {
+            let moves = moves_to_go.filter(|&moves| moves > 0).map_or(28, |moves| moves.min(28));
+            let share = (remaining / (moves + 1)).saturating_add(increment / 2).min(remaining / 2);
+            let can_improve =
+                !settings.read_only && !entry.score.is_decisive() && at.legal_moves().len() > 1;
+            spend(entry, share, if can_improve { remaining / 6 } else { Duration::ZERO })
+        }
+        _ => Action::Search,
+    }
+}
+
+/// A known move costs no time, which leaves more for the moves that are new. Only a position
+/// that keeps coming up is searched again, for longer, since every later game gains by it.
+///
+/// `share` is the time that a move usually gets, and `most` the time that it may get.
+fn spend(entry: &Entry, share: Duration, most: Duration) -> Action {
+    let deserved = (share / 4).saturating_mul(entry.games.min(8).into()).min(most / 2);
+    if entry.effort < (share / 4).into() {
+        Action::Search
+    } else if entry.effort < deserved.into() && entry.games >= 4 {
+        Action::Deepen(2 * deserved)
+    } else {
+        Action::Play(entry.mv)
+    }
+}

@@ -16,6 +16,7 @@ use crate::{Color, File, Rank, Square};
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "SquareSet")]
 pub struct Bitboard(pub u64);
 
 impl Bitboard {
@@ -49,7 +50,14 @@ impl Bitboard {
     }
 
     /// The number of squares.
+    ///
+    /// ```
+    /// use tabiya_board::Bitboard;
+    ///
+    /// assert_eq!(Bitboard::LIGHT.count(), 32);
+    /// ```
     #[inline(always)]
+    #[doc(alias = "popcount")]
     pub const fn count(self) -> u32 {
         self.0.count_ones()
     }
@@ -67,7 +75,14 @@ impl Bitboard {
     }
 
     /// Whether there are at least two squares.
+    ///
+    /// ```
+    /// use tabiya_board::{Bitboard, Square};
+    ///
+    /// assert!(!Bitboard::from(Square::E4).has_several());
+    /// ```
     #[inline(always)]
+    #[doc(alias = "more_than_one")]
     pub const fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
@@ -79,7 +94,15 @@ impl Bitboard {
     }
 
     /// The square with the lowest index.
+    ///
+    /// ```
+    /// use tabiya_board::{Bitboard, File, Square};
+    ///
+    /// let file = Bitboard::from(File::C);
+    /// assert_eq!((file.first(), file.last()), (Some(Square::C1), Some(Square::C8)));
+    /// ```
     #[inline(always)]
+    #[doc(alias = "lsb")]
     pub const fn first(self) -> Option<Square> {
         if self.is_empty() { None } else { Square::from_index(self.0.trailing_zeros() as usize) }
     }
@@ -105,6 +128,13 @@ impl Bitboard {
     }
 
     /// Every square moved a step towards the h-file. Squares on that file drop out.
+    ///
+    /// ```
+    /// use tabiya_board::{Bitboard, File};
+    ///
+    /// assert_eq!(Bitboard::from(File::G).east(), File::H.into());
+    /// assert!(Bitboard::from(File::H).east().is_empty());
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn east(self) -> Self {
@@ -119,6 +149,12 @@ impl Bitboard {
     }
 
     /// Every square moved a step in the direction of `color`'s pawns.
+    ///
+    /// ```
+    /// use tabiya_board::{Bitboard, Color, Square};
+    ///
+    /// assert_eq!(Bitboard::from(Square::E7).forward(Color::Black), Square::E6.into());
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn forward(self, color: Color) -> Self {
@@ -129,8 +165,16 @@ impl Bitboard {
     }
 
     /// Every square in front of one of these on its file, as `color`'s pawns move.
+    ///
+    /// ```
+    /// use tabiya_board::{Bitboard, Color, Square};
+    ///
+    /// let span = Bitboard::from(Square::E6).ahead(Color::White);
+    /// assert_eq!(Vec::from_iter(span), [Square::E7, Square::E8]);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias = "front span")]
     pub fn ahead(self, color: Color) -> Self {
         let mut span = self.forward(color).0;
         for shift in [8, 16, 32] {
@@ -140,6 +184,12 @@ impl Bitboard {
     }
 
     /// The mirror image that swaps the first and the eighth rank.
+    ///
+    /// ```
+    /// use tabiya_board::Bitboard;
+    ///
+    /// assert_eq!(Bitboard::LIGHT.flip_ranks(), Bitboard::DARK);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn flip_ranks(self) -> Self {

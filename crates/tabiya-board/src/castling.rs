@@ -4,6 +4,15 @@ use crate::{Bitboard, File, Square};
 
 /// How castling is written in FEN and UCI. The rules are always those of Chess960, which contain
 /// the standard ones.
+///
+/// ```
+/// use tabiya_board::{CastlingMode, Position};
+///
+/// let fen = "4k3/8/8/8/8/8/8/4K1R1 w K";
+/// assert!(Position::from_fen(fen, CastlingMode::Chess960)?.has_castling_rights());
+/// assert!(!Position::from_fen(fen, CastlingMode::Standard)?.has_castling_rights());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum CastlingMode {

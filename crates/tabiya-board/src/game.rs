@@ -24,6 +24,15 @@ use crate::{Color, IllegalMove, Move, Position, SanError, UciMoveError};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     /// One longer than `moves`.
+    ///
+    /// ```
+    /// use tabiya_board::Game;
+    ///
+    /// let mut game = Game::default();
+    /// game.play_san("e4")?;
+    /// assert_eq!(game.positions(), [*game.start(), *game.position()]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     positions: Vec<Position>,
     moves: Vec<Move>,
 }
@@ -52,8 +61,19 @@ impl Game {
 
     /// Plays a move.
     ///
+    /// ```
+    /// use tabiya_board::Game;
+    ///
+    /// let mut game = Game::default();
+    /// let mv = game.position().legal_moves()[0];
+    /// game.play(mv)?;
+    /// assert_eq!(game.moves(), [mv]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the move is not legal. The game is then unchanged.
+    #[doc(alias = "push")]
     pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
         self.positions.push(self.position().play(mv)?);
         self.moves.push(mv);
@@ -62,16 +82,34 @@ impl Game {
 
     /// Plays a move written in SAN, and returns it.
     ///
+    /// ```
+    /// use tabiya_board::{Game, Square};
+    ///
+    /// let mut game = Game::default();
+    /// assert_eq!(game.play_san("Nf3")?.to(), Square::F3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Position::parse_san`]. The game is then unchanged.
+    #[doc(alias = "push_san")]
     pub fn play_san(&mut self, san: &str) -> Result<Move, SanError> {
         self.position().parse_san(san).inspect(|&mv| self.play_legal(mv))
     }
 
     /// Plays a move written as in UCI, and returns it.
     ///
+    /// ```
+    /// use tabiya_board::{Game, Square};
+    ///
+    /// let mut game = Game::default();
+    /// assert_eq!(game.play_uci("g1f3")?.to(), Square::F3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Position::parse_uci`]. The game is then unchanged.
+    #[doc(alias = "push_uci")]
     pub fn play_uci(&mut self, uci: &str) -> Result<Move, UciMoveError> {
         self.position().parse_uci(uci).inspect(|&mv| self.play_legal(mv))
     }
@@ -82,6 +120,17 @@ impl Game {
     }
 
     /// Takes back the last move, if there is one, and returns it.
+    ///
+    /// ```
+    /// use tabiya_board::Game;
+    ///
+    /// let mut game = Game::default();
+    /// let mv = game.play_san("e4")?;
+    /// assert_eq!(game.undo(), Some(mv));
+    /// assert_eq!(game, Game::default());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "pop", alias = "unmake")]
     pub fn undo(&mut self) -> Option<Move> {
         let mv = self.moves.pop()?;
         self.positions.pop();
@@ -89,23 +138,92 @@ impl Game {
     }
 
     /// How often the current position has stood on the board, this time included.
+    ///
+    /// ```
+    /// use tabiya_board::Game;
+    ///
+    /// let mut game = Game::default();
+    /// for san in ["Nf3", "Nf6", "Ng1", "Ng8"] {
+    ///     game.play_san(san)?;
+    /// }
+    /// assert_eq!(game.occurrences(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "is_repetition")]
     pub fn occurrences(&self) -> usize {
         let current = self.position();
-        let reversible = self.positions.iter().rev().take(current.halfmove_clock() as usize + 1);
-        reversible.step_by(2).filter(|earlier| earlier.repeats(current)).count()
+        self.reversible().step_by(2).filter(|earlier| earlier.repeats(current)).count()
     }
 
     /// The rule that ends the game in the current position. Mate outranks the fifty-move rule.
+    /// Draws that a player could claim in this position count as claimed.
+    ///
+    /// ```
+    /// use tabiya_board::{Ending, Game, Position};
+    ///
+    /// let game = Game::from("4k3/4P3/4K3/8/8/8/8/8 b".parse::<Position>()?);
+    /// assert_eq!(game.ending(), Some(Ending::Stalemate));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "outcome", alias = "is_game_over")]
     pub fn ending(&self) -> Option<Ending> {
+        self.ending_at(100, 3)
+    }
+
+    /// Like [`ending`](Self::ending), but only what ends a game without a claim: there
+    /// [`Ending::FiftyMoves`] takes 75 moves, and [`Ending::Repetition`] five occurrences.
+    ///
+    /// ```
+    /// use tabiya_board::{Ending, Game, Position};
+    ///
+    /// let game = Game::from("4k3/8/8/8/8/8/8/R3K3 w - - 100 90".parse::<Position>()?);
+    /// assert_eq!((game.ending(), game.automatic_ending()), (Some(Ending::FiftyMoves), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "fivefold", alias = "seventyfive")]
+    pub fn automatic_ending(&self) -> Option<Ending> {
+        self.ending_at(150, 5)
+    }
+
+    /// Whether the side to move may claim a draw by threefold repetition or the fifty-move rule,
+    /// in this position or by announcing a move that leads to one.
+    ///
+    /// ```
+    /// use tabiya_board::{Game, Position};
+    ///
+    /// let game = Game::from("4k3/8/8/8/8/8/8/R3K3 w - - 99 90".parse::<Position>()?);
+    /// assert!(game.can_claim_draw() && game.ending().is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn can_claim_draw(&self) -> bool {
+        let position = self.position();
+        let is_fifty =
+            |position: &Position| position.halfmove_clock() >= 100 && position.has_legal_move();
+        let is_drawn_after = |&mv: &Move| {
+            let next = position.play_unchecked(mv);
+            is_fifty(&next)
+                || self.reversible().filter(|earlier| earlier.repeats(&next)).count() >= 2
+        };
+        is_fifty(position)
+            || self.occurrences() >= 3
+            || position.legal_moves().iter().any(is_drawn_after)
+    }
+
+    /// The positions since the last capture or pawn move, from the current one backwards.
+    fn reversible(&self) -> impl Iterator<Item = &Position> {
+        self.positions.iter().rev().take(self.position().halfmove_clock() as usize + 1)
+    }
+
+    fn ending_at(&self, halfmove_limit: u32, occurrence_limit: usize) -> Option<Ending> {
         let position = self.position();
         if !position.has_legal_move() {
             let winner = !position.side_to_move();
             Some(if position.in_check() { Ending::Checkmate { winner } } else { Ending::Stalemate })
         } else if position.is_insufficient_material() {
             Some(Ending::InsufficientMaterial)
-        } else if position.halfmove_clock() >= 100 {
+        } else if position.halfmove_clock() >= halfmove_limit {
             Some(Ending::FiftyMoves)
-        } else if self.occurrences() >= 3 {
+        } else if self.occurrences() >= occurrence_limit {
             Some(Ending::Repetition)
         } else {
             None
@@ -126,6 +244,13 @@ impl Default for Game {
 }
 
 /// A rule that ends a game. It displays as a lower-case phrase.
+///
+/// ```
+/// use tabiya_board::{Color, Ending};
+///
+/// let mate = Ending::Checkmate { winner: Color::Black };
+/// assert_eq!(format!("{} by {mate}", mate.result()), "0-1 by checkmate");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -168,6 +293,15 @@ impl Display for Ending {
 }
 
 /// The result of a finished game. It displays and parses as in PGN.
+///
+/// ```
+/// use tabiya_board::{Color, GameResult};
+///
+/// let result: GameResult = "0-1".parse()?;
+/// assert_eq!(result.winner(), Some(Color::Black));
+/// assert_eq!(result.points(Color::White), 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GameResult {
     /// `1-0`

@@ -59,6 +59,15 @@ impl Key {
     pub const BLACK_TO_MOVE: Self = Self(NUMBERS[SIDE]);
 
     /// The term for a piece on a square. Keys of a part of the position can be built from these.
+    ///
+    /// ```
+    /// use tabiya_board::{Key, Position, Role};
+    ///
+    /// let position = Position::start();
+    /// let pawns = position.piece_map().filter(|(_, piece)| piece.role() == Role::Pawn);
+    /// let pawn_key = pawns.fold(Key(0), |key, (square, piece)| key ^ Key::piece(piece, square));
+    /// assert_ne!(pawn_key, position.key());
+    /// ```
     #[inline(always)]
     pub fn piece(piece: Piece, square: Square) -> Self {
         Self::occupant(Some(piece), square)

@@ -8,6 +8,7 @@ extern crate std;
 #[macro_use]
 mod macros;
 
+mod arrow;
 pub mod attacks;
 mod bitboard;
 mod castling;
@@ -23,12 +24,13 @@ mod position;
 mod serde_text;
 mod square;
 
+pub use arrow::{Arrow, ArrowColor, ParseArrowError};
 pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingMode, CastlingSide};
 pub use game::{Ending, Game, GameResult, ParseResultError};
 pub use key::Key;
 pub use moves::{MAX_MOVES, Move, MoveKind, MoveList};
-pub use notation::{FenError, FenField, SanError, UciMoveError};
+pub use notation::{FenError, FenField, SanError, Svg, UciMoveError};
 pub use perft::{PerftCase, PerftSuiteError, divide, perft};
 pub use piece::{Color, Piece, Role};
 pub use position::{IllegalMove, Position, Setup, SetupError};

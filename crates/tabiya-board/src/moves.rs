@@ -29,6 +29,15 @@ indexed_enum! {
 /// | 14-15 | the [`MoveKind`] |
 ///
 /// It displays as in UCI for Chess960; [`Position::uci`](crate::Position::uci) offers both modes.
+///
+/// ```
+/// use tabiya_board::{MoveKind, Position, Square};
+///
+/// let mv = Position::start().parse_san("Nf3")?;
+/// assert_eq!((mv.from(), mv.to(), mv.kind()), (Square::G1, Square::F3, MoveKind::Normal));
+/// assert_eq!(mv.to_string(), "g1f3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[allow(clippy::unsafe_derive_deserialize, reason = "every non-zero value is a valid `Move`")]
@@ -103,6 +112,14 @@ impl Move {
 
     /// The move with this packed form; `None` only for zero. Check bits of unknown origin with
     /// [`Position::is_legal`](crate::Position::is_legal).
+    ///
+    /// ```
+    /// use tabiya_board::{Move, Position};
+    ///
+    /// let mv = Position::start().parse_san("e4")?;
+    /// assert_eq!(Move::from_bits(mv.to_bits()), Some(mv));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub const fn from_bits(bits: u16) -> Option<Self> {
         match NonZeroU16::new(bits) {

@@ -5,6 +5,12 @@ use core::ops::Not;
 
 indexed_enum! {
     /// One of the two sides. `!color` is the other.
+    ///
+    /// ```
+    /// use tabiya_board::Color;
+    ///
+    /// assert_eq!(!Color::White, Color::Black);
+    /// ```
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     Color[2] { White Black }
 }
@@ -26,7 +32,15 @@ impl Display for Color {
 
 indexed_enum! {
     /// A kind of piece, without its colour. It displays as a lower-case word.
+    ///
+    /// ```
+    /// use tabiya_board::Role;
+    ///
+    /// assert_eq!(Role::from_letter('n'), Some(Role::Knight));
+    /// assert_eq!(Role::Knight.to_string(), "knight");
+    /// ```
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    #[doc(alias = "PieceType")]
     Role[6] { Pawn Knight Bishop Rook Queen King }
 }
 
@@ -62,6 +76,14 @@ impl Display for Role {
 
 indexed_enum! {
     /// A role with a colour, indexed as `6 * color + role`. It displays as its FEN letter.
+    ///
+    /// ```
+    /// use tabiya_board::{Color, Piece, Role};
+    ///
+    /// let piece = Piece::new(Color::Black, Role::Knight);
+    /// assert_eq!((piece.letter(), piece.figurine()), ('n', '♞'));
+    /// assert_eq!(Piece::from_letter('n'), Some(piece));
+    /// ```
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     Piece[12] {
         WhitePawn WhiteKnight WhiteBishop WhiteRook WhiteQueen WhiteKing
@@ -94,6 +116,11 @@ impl Piece {
     /// The letter that FEN uses: upper case for White, lower case for Black.
     pub const fn letter(self) -> char {
         b"PNBRQKpnbrqk"[self.index()] as char
+    }
+
+    /// The piece's symbol in Unicode.
+    pub const fn figurine(self) -> char {
+        ['♙', '♘', '♗', '♖', '♕', '♔', '♟', '♞', '♝', '♜', '♛', '♚'][self.index()]
     }
 
     /// The piece that this FEN letter names.

@@ -5,10 +5,16 @@ use core::str::FromStr;
 
 use arrayvec::ArrayString;
 
-use crate::{Bitboard, Color};
+use crate::Color;
 
 indexed_enum! {
     /// A column of the board. It displays as a lower-case letter.
+    ///
+    /// ```
+    /// use tabiya_board::File;
+    ///
+    /// assert_eq!(File::from_letter('c').map(File::index), Some(2));
+    /// ```
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     File[8] { A B C D E F G H }
 }
@@ -34,6 +40,12 @@ impl Display for File {
 
 indexed_enum! {
     /// A row of the board, counted from White's side. It displays as a digit.
+    ///
+    /// ```
+    /// use tabiya_board::{Color, Rank};
+    ///
+    /// assert_eq!(Rank::Second.relative_to(Color::Black), Rank::Seventh);
+    /// ```
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     Rank[8] { First Second Third Fourth Fifth Sixth Seventh Eighth }
 }
@@ -61,6 +73,15 @@ impl Display for Rank {
 
 indexed_enum! {
     /// A square, indexed from a1 = 0 and b1 = 1 to h8 = 63. It displays and parses as `e4`.
+    ///
+    /// ```
+    /// use tabiya_board::{File, Rank, Square};
+    ///
+    /// let square: Square = "e4".parse()?;
+    /// assert_eq!(square, Square::new(File::E, Rank::Fourth));
+    /// assert_eq!(square.index(), 28);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     Square[64] {
         A1 B1 C1 D1 E1 F1 G1 H1
         A2 B2 C2 D2 E2 F2 G2 H2
@@ -105,6 +126,12 @@ impl Square {
     }
 
     /// The mirror image that swaps a1 and a8.
+    ///
+    /// ```
+    /// use tabiya_board::Square;
+    ///
+    /// assert_eq!(Square::B2.flip_rank(), Square::B7);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn flip_rank(self) -> Self {
@@ -112,6 +139,12 @@ impl Square {
     }
 
     /// The mirror image that swaps a1 and h1.
+    ///
+    /// ```
+    /// use tabiya_board::Square;
+    ///
+    /// assert_eq!(Square::B2.flip_file(), Square::G2);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn flip_file(self) -> Self {
@@ -126,6 +159,12 @@ impl Square {
     }
 
     /// The number of king's steps to `other`.
+    ///
+    /// ```
+    /// use tabiya_board::Square;
+    ///
+    /// assert_eq!(Square::A1.distance(Square::C6), 5);
+    /// ```
     #[inline(always)]
     pub const fn distance(self, other: Self) -> u32 {
         let files = self.file().index().abs_diff(other.file().index());
@@ -134,12 +173,25 @@ impl Square {
     }
 
     /// Whether the square has the colour of h1.
+    ///
+    /// ```
+    /// use tabiya_board::Square;
+    ///
+    /// assert!(Square::D1.is_light() && !Square::D8.is_light());
+    /// ```
     #[inline(always)]
     pub const fn is_light(self) -> bool {
-        Bitboard::LIGHT.contains(self)
+        (self.file().index() + self.rank().index()) % 2 == 1
     }
 
     /// The square so many files towards h and ranks towards 8, if it is on the board.
+    ///
+    /// ```
+    /// use tabiya_board::Square;
+    ///
+    /// assert_eq!(Square::G1.offset(-1, 2), Some(Square::F3));
+    /// assert_eq!(Square::G1.offset(2, 1), None);
+    /// ```
     #[inline]
     pub fn offset(self, files: i32, ranks: i32) -> Option<Self> {
         let file = File::from_index(self.file().index().checked_add_signed(files as isize)?)?;

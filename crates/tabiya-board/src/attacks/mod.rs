@@ -74,18 +74,36 @@ const fn pair_table(whole_line: bool) -> [[u64; 64]; 64] {
 }
 
 /// The squares that a pawn of `color` attacks from `square`.
+///
+/// ```
+/// use tabiya_board::{Color, Square, attacks};
+///
+/// assert_eq!(attacks::pawn(Color::Black, Square::A7), Square::B6.into());
+/// ```
 #[inline(always)]
 pub fn pawn(color: Color, square: Square) -> Bitboard {
     Bitboard(PAWN[color.index()][square.index()])
 }
 
 /// The squares that any of these pawns of `color` attacks.
+///
+/// ```
+/// use tabiya_board::{Color, Rank, attacks};
+///
+/// assert_eq!(attacks::pawns(Color::White, Rank::Second.into()), Rank::Third.into());
+/// ```
 #[inline(always)]
 pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
     (pawns.east() | pawns.west()).forward(color)
 }
 
 /// The squares that a knight attacks from `square`.
+///
+/// ```
+/// use tabiya_board::{Square, attacks};
+///
+/// assert_eq!(Vec::from_iter(attacks::knight(Square::A1)), [Square::C2, Square::B3]);
+/// ```
 #[inline(always)]
 pub fn knight(square: Square) -> Bitboard {
     Bitboard(KNIGHT[square.index()])
@@ -100,12 +118,25 @@ pub fn knights(knights: Bitboard) -> Bitboard {
 }
 
 /// The squares that a king attacks from `square`.
+///
+/// ```
+/// use tabiya_board::{Square, attacks};
+///
+/// assert_eq!(attacks::king(Square::E1).count(), 5);
+/// ```
 #[inline(always)]
 pub fn king(square: Square) -> Bitboard {
     Bitboard(KING[square.index()])
 }
 
 /// The squares that a bishop attacks from `square`, the first occupied one of each ray included.
+///
+/// ```
+/// use tabiya_board::{Square, attacks};
+///
+/// let reach = attacks::bishop(Square::A1, Square::C3.into());
+/// assert_eq!(Vec::from_iter(reach), [Square::B2, Square::C3]);
+/// ```
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     magic::BISHOP[square.index()].attacks(occupied)
@@ -118,6 +149,12 @@ pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
 }
 
 /// The squares that a queen attacks from `square`, the first occupied one of each ray included.
+///
+/// ```
+/// use tabiya_board::{Bitboard, Square, attacks};
+///
+/// assert_eq!(attacks::queen(Square::D4, Bitboard::EMPTY).count(), 27);
+/// ```
 #[inline(always)]
 pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
     bishop(square, occupied) | rook(square, occupied)
@@ -137,13 +174,26 @@ pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
 }
 
 /// The squares strictly between two that share a rank, file or diagonal; otherwise none.
+///
+/// ```
+/// use tabiya_board::{Square, attacks};
+///
+/// assert_eq!(attacks::between(Square::A1, Square::C3), Square::B2.into());
+/// ```
 #[inline(always)]
 pub fn between(a: Square, b: Square) -> Bitboard {
     Bitboard(BETWEEN[a.index()][b.index()])
 }
 
 /// The whole rank, file or diagonal through two different squares; empty if there is none.
+///
+/// ```
+/// use tabiya_board::{File, Square, attacks};
+///
+/// assert_eq!(attacks::line(Square::E2, Square::E4), File::E.into());
+/// ```
 #[inline(always)]
+#[doc(alias = "ray")]
 pub fn line(a: Square, b: Square) -> Bitboard {
     Bitboard(LINE[a.index()][b.index()])
 }

@@ -6,6 +6,12 @@ use crate::{File, Piece, Position, Rank, Square};
 
 impl Position {
     /// The board from White's side in FEN letters, with coordinates and no final line break.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// assert!(Position::start().diagram().to_string().starts_with("8  r n b q k b n r\n"));
+    /// ```
     pub fn diagram(&self) -> impl Display + use<> {
         let position = *self;
         fmt::from_fn(move |f| {

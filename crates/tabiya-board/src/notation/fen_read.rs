@@ -123,6 +123,13 @@ impl Position {
     /// Reads six fields, separated by single spaces, and repairs nothing. An en-passant square
     /// needs a pawn that has just passed it, but no pawn that can capture.
     ///
+    /// ```
+    /// use tabiya_board::{CastlingMode, Position};
+    ///
+    /// let fen = "4k3/8/8/8/8/8/8/4K3 w K - 0 1"; // No rook can castle.
+    /// assert!(Position::from_fen_strict(fen, CastlingMode::Standard).is_err());
+    /// ```
+    ///
     /// # Errors
     /// As [`from_fen`](Self::from_fen), and for everything that it repairs.
     pub fn from_fen_strict(fen: &str, mode: CastlingMode) -> Result<Self, FenError> {

@@ -7,11 +7,25 @@ use crate::{CastlingSide, Color, File, Piece, Position, Rank, Role, Square};
 impl Position {
     /// The position in X-FEN, which for standard chess is plain FEN. The en-passant square appears
     /// only if the capture is legal. `Display` writes the same.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let position: Position = "4k3/8/8/8/8/8/8/4K2R w K".parse()?;
+    /// assert_eq!(position.fen().to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn fen(&self) -> impl Display + use<> {
         *self
     }
 
     /// The position in Shredder-FEN, which names every castling rook by its file.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// assert!(Position::start().shredder_fen().to_string().ends_with(" w HAha - 0 1"));
+    /// ```
     pub fn shredder_fen(&self) -> impl Display + use<> {
         let position = *self;
         fmt::from_fn(move |f| position.write_fen(f, true))

@@ -39,14 +39,14 @@ pub enum SanError {
 
 /// A [`SanError`] without its text, so that reading a good move never touches a string.
 #[derive(Clone, Copy)]
-enum Misfit {
+enum Failure {
     Malformed,
     Illegal,
     MissingPromotion,
     Ambiguous { role: Role, origins: Bitboard, to: Square },
 }
 
-impl Misfit {
+impl Failure {
     #[cold]
     fn of(self, text: &str) -> SanError {
         let text = excerpt(text);
@@ -134,6 +134,14 @@ fn castling_side(text: &[u8]) -> Option<CastlingSide> {
 
 impl Position {
     /// A legal move in SAN, with `+` or `#` where they apply.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let start = Position::start();
+    /// assert_eq!(start.san(start.parse_uci("g1f3")?).to_string(), "Nf3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn san(&self, mv: Move) -> impl Display + use<> {
         let position = *self;
         fmt::from_fn(move |f| {
@@ -186,6 +194,15 @@ impl Position {
     /// Reads a move in SAN. It also accepts `0-0`, `e8Q`, long algebraic and UCI notation, needless
     /// disambiguation, suffixes such as `!?` and `e.p.`, and a missing or spurious `x`, `+` or `#`.
     ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let start = Position::start();
+    /// assert_eq!(start.parse_san("Nf3")?, start.parse_san("Ng1-f3!")?);
+    /// assert_eq!(start.parse_san("e5").unwrap_err().to_string(), r#""e5" is not a legal move"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the text is malformed, or fits no legal move or several.
     #[inline(always)]
@@ -197,7 +214,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn read_san(&self, text: &[u8]) -> Result<Move, Misfit> {
+    fn read_san(&self, text: &[u8]) -> Result<Move, Failure> {
         let bare = without_suffixes(text);
         let Some(pattern) = Pattern::parse(bare) else { return self.read_castling(bare) };
 
@@ -216,25 +233,25 @@ impl Position {
             Role::Pawn => self.pawn_origins(&pattern, named),
             _ => self.piece_origins(role, to, named),
         };
-        let from = origins.first().ok_or(Misfit::Illegal)?;
+        let from = origins.first().ok_or(Failure::Illegal)?;
         if origins.has_several() {
-            return Err(Misfit::Ambiguous { role, origins, to });
+            return Err(Failure::Ambiguous { role, origins, to });
         }
         match (role == Role::Pawn && Bitboard::BACK_RANKS.contains(to), promotion) {
             (false, None) if role == Role::Pawn && self.en_passant() == Some(to) => {
                 Ok(Move::new(from, to, MoveKind::EnPassant))
             }
             (false, None) => Ok(Move::new(from, to, MoveKind::Normal)),
-            (true, None) => Err(Misfit::MissingPromotion),
-            (false, Some(_)) | (true, Some(Role::Pawn | Role::King)) => Err(Misfit::Illegal),
+            (true, None) => Err(Failure::MissingPromotion),
+            (false, Some(_)) | (true, Some(Role::Pawn | Role::King)) => Err(Failure::Illegal),
             (true, Some(role)) => Ok(Move::promoting(from, to, role)),
         }
     }
 
-    fn read_castling(&self, text: &[u8]) -> Result<Move, Misfit> {
+    fn read_castling(&self, text: &[u8]) -> Result<Move, Failure> {
         let us = self.side_to_move();
-        let rook = self.castling_rook(us, castling_side(text).ok_or(Misfit::Malformed)?);
-        rook.and_then(|rook| self.find_move(self.king(us), rook, None)).ok_or(Misfit::Illegal)
+        let rook = self.castling_rook(us, castling_side(text).ok_or(Failure::Malformed)?);
+        rook.and_then(|rook| self.find_move(self.king(us), rook, None)).ok_or(Failure::Illegal)
     }
 
     /// The pieces of a role other than pawn that stand on `among` and can legally move to `to`.

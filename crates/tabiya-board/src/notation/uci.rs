@@ -21,6 +21,16 @@ pub enum UciMoveError {
 impl Position {
     /// A move in UCI notation. Castling that standard chess lacks is written king onto rook in
     /// either mode, because the king's two squares could read as another move.
+    ///
+    /// ```
+    /// use tabiya_board::{CastlingMode, Position};
+    ///
+    /// let position: Position = "4k3/8/8/8/8/8/8/4K2R w K".parse()?;
+    /// let castle = position.parse_san("O-O")?;
+    /// assert_eq!(position.uci(castle, CastlingMode::Standard).to_string(), "e1g1");
+    /// assert_eq!(position.uci(castle, CastlingMode::Chess960).to_string(), "e1h1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn uci(&self, mv: Move, mode: CastlingMode) -> impl Display + use<> {
         use Square::{A1, A8, E1, E8, H1, H8};
         match (mv.kind(), mode, mv.from(), mv.to()) {
@@ -32,6 +42,14 @@ impl Position {
     }
 
     /// Reads a move in UCI notation, with castling in either spelling.
+    ///
+    /// ```
+    /// use tabiya_board::{Position, Role};
+    ///
+    /// let position: Position = "4k3/P7/8/8/8/8/8/4K3 w".parse()?;
+    /// assert_eq!(position.parse_uci("a7a8n")?.promotion(), Some(Role::Knight));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the text is malformed or the move is not legal.

@@ -12,6 +12,12 @@ use crate::{Color, Move, MoveList, Position};
 /// The number of sequences of `depth` legal moves, on one thread and without a hash table.
 ///
 /// The last ply is counted, not played. No depth overflows the stack: the path is on the heap.
+///
+/// ```
+/// use tabiya_board::{Position, perft};
+///
+/// assert_eq!(perft(&Position::start(), 3), 8902);
+/// ```
 pub fn perft(position: &Position, depth: u32) -> u64 {
     match depth {
         0 => 1,
@@ -21,6 +27,12 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
 }
 
 /// Each legal move with its share of [`perft`], computed as the iterator advances. Depth 0 has none.
+///
+/// ```
+/// use tabiya_board::{Position, divide};
+///
+/// assert!(divide(&Position::start(), 2).all(|(_, leaves)| leaves == 20));
+/// ```
 pub fn divide(position: &Position, depth: u32) -> impl Iterator<Item = (Move, u64)> + use<> {
     let position = *position;
     let moves = if depth == 0 { MoveList::new() } else { position.legal_moves() };

@@ -58,8 +58,7 @@ impl PerftCase {
         let mut cases: Vec<Self> = Vec::new();
         let lines = suite.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
         for (line, text) in (1..).zip(lines) {
-            let text =
-                text.split('#').next().unwrap_or_default().trim_start_matches('\u{feff}').trim();
+            let text = text.split('#').next().unwrap_or_default().trim();
             match text.split_once(char::is_whitespace).unwrap_or((text, "")) {
                 ("" | "id", _) => {}
                 ("perft", count) => {

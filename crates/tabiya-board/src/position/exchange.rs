@@ -1,4 +1,4 @@
-//! Static exchange evaluation: the material that a move wins once the captures on its square end.
+//! Static exchange evaluation (SEE): the material that a move wins once the captures on its square end.
 
 use arrayvec::ArrayVec;
 
@@ -60,8 +60,9 @@ impl<'a> Exchange<'a> {
 }
 
 impl Position {
-    /// The material that a move wins if both sides then capture on its square, cheapest piece
-    /// first, for as long as that pays. Pawn to queen are worth 100, 300, 300, 500 and 900.
+    /// Static exchange evaluation (SEE): the material that a move wins if both sides then capture
+    /// on its square, cheapest piece first, for as long as that pays. Pawn to queen are worth 100,
+    /// 300, 300, 500 and 900.
     ///
     /// Promotions and sliders behind other pieces count; pins and checks do not, except that a king
     /// captures nothing that is defended.
@@ -73,6 +74,7 @@ impl Position {
     /// assert_eq!(position.exchange_value(position.parse_san("Rxd5")?), 100 - 500);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[doc(alias = "SEE", alias = "static exchange evaluation")]
     pub fn exchange_value(&self, mv: Move) -> i32 {
         if mv.kind() == MoveKind::Castle {
             return 0;
@@ -91,7 +93,18 @@ impl Position {
 
     /// Whether [`exchange_value`](Self::exchange_value) reaches `threshold`. This is faster, since
     /// it stops as soon as the answer is certain.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let position: Position = "4k3/8/4p3/3n4/4P3/8/8/4K3 w".parse()?;
+    /// let capture = position.parse_san("exd5")?;
+    /// assert!(position.exchange_at_least(capture, 200));
+    /// assert!(!position.exchange_at_least(capture, 201));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
+    #[doc(alias = "SEE", alias = "see_ge")]
     pub fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
         if mv.kind() == MoveKind::Castle {
             return threshold <= 0;

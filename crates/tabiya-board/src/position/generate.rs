@@ -97,8 +97,19 @@ const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bish
 
 impl Position {
     /// Every legal move.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let start = Position::start();
+    /// let moves = start.legal_moves();
+    /// assert_eq!(moves.len(), 20);
+    /// assert!(moves.contains(&start.parse_san("Nf3")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     #[allow(unsafe_code)]
+    #[doc(alias = "movegen")]
     pub fn legal_moves(&self) -> MoveList {
         // `push` would keep the length in memory and check it for every move.
         const { assert!(MAX_MOVES > u8::MAX as usize) };
@@ -118,12 +129,30 @@ impl Position {
     }
 
     /// Calls `visit` with every legal move. It is inlined many times over, so keep it small.
+    ///
+    /// ```
+    /// use tabiya_board::{Bitboard, Position};
+    ///
+    /// let mut targets = Bitboard::EMPTY;
+    /// Position::start().for_each_move(|mv| targets |= mv.to().into());
+    /// assert_eq!(targets.count(), 16);
+    /// ```
     #[inline(always)]
     pub fn for_each_move(&self, visit: impl FnMut(Move)) {
         self.generate(Wanted::ALL, &mut Visit(visit));
     }
 
     /// Calls `visit` with every legal capture and promotion to a queen.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let position: Position = "4k3/8/8/3p4/4P3/8/8/4K3 w".parse()?;
+    /// let mut captures = Vec::new();
+    /// position.for_each_noisy_move(|mv| captures.push(mv));
+    /// assert_eq!(captures, [position.parse_san("exd5")?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn for_each_noisy_move(&self, visit: impl FnMut(Move)) {
         self.generate(Wanted::NOISY, &mut Visit(visit));
@@ -136,6 +165,12 @@ impl Position {
     }
 
     /// The number of legal moves, found much faster than by listing them.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// assert_eq!(Position::start().count_moves(), 20);
+    /// ```
     #[inline(always)]
     pub fn count_moves(&self) -> usize {
         let mut count = Count(0);

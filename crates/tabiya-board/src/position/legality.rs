@@ -7,6 +7,15 @@ use crate::{
 impl Position {
     /// Whether a move is among the [`legal_moves`](Self::legal_moves). Any 16 bits may be asked
     /// about, such as those of a hash-table entry that belongs to another position.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let start = Position::start();
+    /// let e4 = start.parse_san("e4")?;
+    /// assert!(start.is_legal(e4) && !start.flipped().is_legal(e4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());

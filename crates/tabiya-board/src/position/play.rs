@@ -30,14 +30,34 @@ static MEMBERSHIP: [[Bitboard; 8]; 12] = {
 impl Position {
     /// The position after a move.
     ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let start = Position::start();
+    /// let e4 = start.parse_san("e4")?;
+    /// let next = start.play(e4)?;
+    /// assert!(next.play(e4).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the move is not legal.
+    #[doc(alias = "make_move", alias = "push")]
     pub fn play(&self, mv: Move) -> Result<Self, IllegalMove> {
         if self.is_legal(mv) { Ok(self.play_unchecked(mv)) } else { Err(IllegalMove { mv }) }
     }
 
     /// The position after a move that is known to be legal. Any other move gives a meaningless
     /// position, though never undefined behaviour.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let start = Position::start();
+    /// for mv in start.legal_moves() {
+    ///     assert_eq!(start.play_unchecked(mv).count_moves(), 20);
+    /// }
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
@@ -52,6 +72,15 @@ impl Position {
 
     /// Like [`play_unchecked`](Self::play_unchecked), but changes this position, which is quicker
     /// when the old one is not needed again.
+    ///
+    /// ```
+    /// use tabiya_board::{Color, Position};
+    ///
+    /// let mut position = Position::start();
+    /// position.advance_unchecked(position.parse_san("e4")?);
+    /// assert_eq!(position.side_to_move(), Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn advance_unchecked(&mut self, mv: Move) {
         if self.is_plain(mv) {
@@ -166,7 +195,14 @@ impl Position {
     }
 
     /// The position after a null move, which counts as a quiet move. In check there is none.
+    ///
+    /// ```
+    /// use tabiya_board::{Color, Position};
+    ///
+    /// assert_eq!(Position::start().pass().unwrap().side_to_move(), Color::Black);
+    /// ```
     #[inline(always)]
+    #[doc(alias = "null move", alias = "null_move")]
     pub fn pass(&self) -> Option<Self> {
         if self.in_check() {
             return None;
@@ -179,7 +215,17 @@ impl Position {
 
     /// A cheap guess at the key after a move, for prefetching. It is exact for a
     /// [`MoveKind::Normal`] move that changes no castling right and offers no en-passant capture.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let start = Position::start();
+    /// let mv = start.parse_san("Nf3")?;
+    /// assert_eq!(start.key_hint_after(mv), start.play(mv)?.key());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
+    #[doc(alias = "key_after")]
     pub fn key_hint_after(&self, mv: Move) -> Key {
         let (piece, from, to) = (self.mover(mv), mv.from(), mv.to());
         let captured = Key::occupant(self.piece_at(to), to);
@@ -237,7 +283,7 @@ impl Position {
 
     /// The sliders of `color` that would attack `square` on an otherwise empty board.
     #[inline(always)]
-    fn sliders_in_line(&self, square: Square, color: Color) -> Bitboard {
+    pub(super) fn sliders_in_line(&self, square: Square, color: Color) -> Bitboard {
         let in_line = attacks::bishop_rays(square) & self.diagonal_sliders()
             | attacks::rook_rays(square) & self.straight_sliders();
         in_line & self.by_color(color)

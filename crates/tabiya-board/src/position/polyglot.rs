@@ -12,6 +12,13 @@ impl Position {
     ///
     /// It counts the en-passant square whenever a pawn attacks it, even a pinned one. FEN output
     /// omits such a square, so in that one case equal positions can differ in this key.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// assert_eq!(Position::start().polyglot_key(), 0x463b_9618_1691_fc9c);
+    /// ```
+    #[doc(alias = "zobrist_hash")]
     pub fn polyglot_key(&self) -> u64 {
         let mut key = 0;
         for role in Role::ALL {

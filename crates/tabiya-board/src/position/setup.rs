@@ -69,6 +69,14 @@ pub enum SetupError {
 
 impl Setup {
     /// An empty board, with White to make the first move.
+    ///
+    /// ```
+    /// use tabiya_board::{Piece, Position, Setup, Square};
+    ///
+    /// let mut setup = Setup::empty();
+    /// setup.board[Square::A1.index()] = Some(Piece::WhiteKing);
+    /// assert_eq!(Position::try_from(setup).unwrap_err().to_string(), "Black has no king");
+    /// ```
     pub const fn empty() -> Self {
         Self {
             board: [None; 64],
@@ -136,7 +144,16 @@ impl Position {
     }
 
     /// The same position with the colours swapped and the ranks mirrored.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// let position: Position = "4k3/8/8/8/8/8/4P3/4K3 w".parse()?;
+    /// assert_eq!(position.flipped().to_string(), "4k3/4p3/8/8/8/8/8/4K3 b - - 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
+    #[doc(alias = "mirror")]
     pub fn flipped(&self) -> Self {
         let setup = self.setup();
         Self::assemble(&Setup {

@@ -12,13 +12,42 @@ impl Position {
     }
 
     /// The Chess960 starting position with Scharnagl's number, from 0 to 959; 518 is the standard.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// assert!(Position::chess960(0).unwrap().to_string().starts_with("bbqnnrkr/"));
+    /// ```
+    #[doc(alias = "FRC")]
     pub fn chess960(number: u32) -> Option<Self> {
         Self::double_chess960(number, number)
     }
 
     /// The starting position in which each side has its own Chess960 array.
+    ///
+    /// ```
+    /// use tabiya_board::{Color, Position, Square};
+    ///
+    /// let position = Position::double_chess960(518, 0).unwrap();
+    /// assert_eq!((position.king(Color::White), position.king(Color::Black)), (Square::E1, Square::G8));
+    /// ```
+    #[doc(alias = "DFRC")]
     pub fn double_chess960(white: u32, black: u32) -> Option<Self> {
         (white < 960 && black < 960).then(|| Self::from_back_ranks([white, black].map(back_rank)))
+    }
+
+    /// Scharnagl's number, if this is a starting position of Chess960 with all its rights.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    ///
+    /// assert_eq!(Position::start().chess960_number(), Some(518));
+    /// ```
+    pub fn chess960_number(&self) -> Option<u32> {
+        let home = |file| self.piece_at(Square::new(file, Rank::First)).map(Piece::role);
+        let roles = File::ALL.map(home);
+        let number = (0..960).find(|&number| back_rank(number).map(Some) == roles)?;
+        self.repeats(&Self::chess960(number)?).then_some(number)
     }
 
     fn from_back_ranks(back_ranks: [[Role; 8]; 2]) -> Self {

@@ -11,6 +11,7 @@ mod properties;
 mod public_data;
 #[cfg(feature = "serde")]
 mod serde;
+mod tactics;
 
 use tabiya_board::{CastlingMode, Position};
 

@@ -62,7 +62,7 @@ fn every_instruction_set_counts_alike() {
 #[test]
 fn both_suite_formats_read_alike_with_any_line_ending() {
     for suite in [
-        format!("\u{feff}# Kiwipete\n\n{KIWIPETE} ;D1 48; D2\t2039; \n"),
+        format!("# Kiwipete\n\n{KIWIPETE} ;D1 48; D2\t2039; \n"),
         format!("# Kiwipete\nid one\nepd {KIWIPETE}\nperft 1 48 # easy\n  perft  2  2039"),
     ] {
         for ending in ["\n", "\r\n", "\r"] {

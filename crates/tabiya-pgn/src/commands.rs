@@ -15,6 +15,14 @@ pub enum Advantage {
 }
 
 /// An engine's verdict, as in `[%eval 0.25,18]` or `[%eval #-3]`.
+///
+/// ```
+/// use tabiya_pgn::{Advantage, Eval};
+///
+/// let eval = Eval::centipawns(-25).at_depth(18);
+/// assert_eq!(eval.advantage, Advantage::Centipawns(-25));
+/// assert_eq!(eval.to_string(), "-0.25,18");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Eval {

@@ -7,7 +7,7 @@ pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
 /// Returns the first bytes of `stream`, and a stream that still has them.
 pub(crate) fn peek(mut stream: Stream<'_>) -> io::Result<(Vec<u8>, Stream<'_>)> {
     let mut head = Vec::new();
-    stream.by_ref().take(8).read_to_end(&mut head)?;
+    stream.by_ref().take(16).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
 }
 
@@ -52,10 +52,7 @@ mod decoders {
 #[cfg(feature = "compression")]
 #[expect(clippy::unnecessary_wraps, reason = "without the feature these functions fail")]
 mod decoders {
-    use std::io::{self, BufRead, BufReader, Read};
-
-    use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-    use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+    use std::io::{self, BufReader, Read};
 
     use super::Stream;
     use crate::limits::MAX_WINDOW;
@@ -72,10 +69,9 @@ mod decoders {
     }
 
     pub(super) fn zstd(stream: Stream<'_>) -> io::Result<Stream<'_>> {
-        let mut frame = FrameDecoder::new();
-        frame.set_max_window_size(MAX_WINDOW as u64);
-        let frames = ZstdFrames { source: BufReader::new(stream), frame, in_frame: false };
-        Ok(Box::new(Named("zstd", frames)))
+        let mut decoder = zstd::Decoder::new(stream)?;
+        decoder.window_log_max(MAX_WINDOW.ilog2())?;
+        Ok(Box::new(Named("zstd", decoder)))
     }
 
     /// Adds the format's name to a decoder's errors.
@@ -84,76 +80,17 @@ mod decoders {
     impl<R: Read> Read for Named<R> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             self.1.read(buffer).map_err(|error| {
-                let cause = match error.kind() {
-                    io::ErrorKind::UnexpectedEof => "the file is cut short".to_owned(),
-                    io::ErrorKind::OutOfMemory => {
-                        format!("its window is over the limit of {} MiB", MAX_WINDOW >> 20)
-                    }
-                    _ => error.to_string(),
-                };
+                let mut cause = error.to_string();
+                if error.kind() == io::ErrorKind::UnexpectedEof {
+                    cause = "the file is cut short".into();
+                } else if error.kind() == io::ErrorKind::OutOfMemory
+                    || cause.contains("too much memory")
+                {
+                    // zstd tells its errors apart only by their text.
+                    cause = format!("its window is over the limit of {} MiB", MAX_WINDOW >> 20);
+                }
                 io::Error::new(error.kind(), format!("cannot unpack the {} data: {cause}", self.0))
             })
-        }
-    }
-
-    /// `ruzstd`'s own reader stops after one frame and leaves checksums unchecked.
-    struct ZstdFrames<'a> {
-        source: BufReader<Stream<'a>>,
-        frame: FrameDecoder,
-        in_frame: bool,
-    }
-
-    impl ZstdFrames<'_> {
-        fn start_frame(&mut self) -> io::Result<()> {
-            match self.frame.init(&mut self.source) {
-                Ok(()) => self.in_frame = true,
-                Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                    length,
-                    ..
-                })) => {
-                    let mut skipped = self.source.by_ref().take(length.into());
-                    if io::copy(&mut skipped, &mut io::sink())? < length.into() {
-                        return Err(io::ErrorKind::UnexpectedEof.into());
-                    }
-                }
-                Err(FrameDecoderError::WindowSizeTooBig { .. }) => {
-                    return Err(io::ErrorKind::OutOfMemory.into());
-                }
-                Err(error) => return Err(self.explain(error)),
-            }
-            Ok(())
-        }
-
-        fn explain(&mut self, error: FrameDecoderError) -> io::Error {
-            match self.source.fill_buf() {
-                Ok([]) => io::ErrorKind::UnexpectedEof.into(),
-                _ => io::Error::other(error),
-            }
-        }
-    }
-
-    impl Read for ZstdFrames<'_> {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            loop {
-                if !self.in_frame {
-                    if self.source.fill_buf()?.is_empty() {
-                        return Ok(0);
-                    }
-                    self.start_frame()?;
-                } else if self.frame.can_collect() > 0 {
-                    return self.frame.read(buffer);
-                } else if self.frame.is_finished() {
-                    self.in_frame = false;
-                    let stored = self.frame.get_checksum_from_data();
-                    if stored.is_some() && stored != self.frame.get_calculated_checksum() {
-                        return Err(io::Error::other("the checksum is wrong"));
-                    }
-                } else {
-                    self.frame
-                        .decode_blocks(&mut self.source, BlockDecodingStrategy::UptoBlocks(1))
-                        .map_err(|error| self.explain(error))?;
-                }
-            }
         }
     }
 }

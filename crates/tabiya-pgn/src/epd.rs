@@ -8,7 +8,7 @@ use thiserror::Error;
 
 use crate::error::excerpt;
 use crate::spelling::{self, is_blank};
-use crate::{InputError, start};
+use crate::{GameRecord, InputError, start};
 
 /// What is wrong with a line of EPD.
 #[derive(Debug, Error)]
@@ -85,6 +85,14 @@ impl Epd {
     }
 
     /// The operands of the first operation called `opcode`.
+    ///
+    /// ```
+    /// use tabiya_pgn::Epd;
+    ///
+    /// let epd: Epd = "6k1/5ppp/8/8/8/8/8/R3K3 w - - acd 12;".parse()?;
+    /// assert_eq!(epd.get("acd").unwrap(), ["12"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn get(&self, opcode: &str) -> Option<&[String]> {
         let operation = self.operations.iter().find(|operation| operation.opcode == opcode)?;
         Some(&operation.operands)
@@ -123,6 +131,14 @@ impl Epd {
     /// The moves that `opcode` lists as alternatives, such as those of `am`. There are none if the
     /// operation is missing.
     ///
+    /// ```
+    /// use tabiya_pgn::Epd;
+    ///
+    /// let epd: Epd = "6k1/5ppp/8/8/8/8/8/R3K3 w - - am Ra7 Kd2;".parse()?;
+    /// assert_eq!(epd.moves("am")?.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If one is not a legal move.
@@ -133,6 +149,14 @@ impl Epd {
     }
 
     /// The moves that `opcode` lists one after another, such as those of `pv`.
+    ///
+    /// ```
+    /// use tabiya_pgn::Epd;
+    ///
+    /// let epd: Epd = "6k1/5ppp/8/8/8/8/8/R3K3 w - - pv Ra7 h6;".parse()?;
+    /// assert_eq!(epd.position.san_line(&epd.sequence("pv")?)?, "1. Ra7 h6");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -148,6 +172,14 @@ impl Epd {
     }
 
     /// The moves to mate, negative if the side to move is mated: from `dm 3`, `bm #3` or `ce +M3`.
+    ///
+    /// ```
+    /// use tabiya_pgn::Epd;
+    ///
+    /// let epd: Epd = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm #1;".parse()?;
+    /// assert_eq!(epd.mate()?, Some(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -180,15 +212,20 @@ impl Epd {
     pub(crate) fn parse(line: &str, mode: Option<CastlingMode>) -> Result<Self, EpdError> {
         let mut fields = Vec::new();
         let mut rest = line;
-        while fields.len() < 6 {
+        loop {
             let (mut field, mut after) = split_word(rest);
             // Training data is often `FEN,score`.
             let comma = field.find(',').filter(|_| fields.len() >= 3);
             if let Some(comma) = comma {
                 (field, after) = (&field[..comma], &rest.trim_start_matches(is_blank)[comma + 1..]);
             }
+            // Some suites have a dash too many.
+            if fields.len() >= 4 && field == "-" && comma.is_none() {
+                rest = after;
+                continue;
+            }
             let is_counter = field.bytes().all(|byte| byte.is_ascii_digit());
-            if field.is_empty() || fields.len() >= 4 && !is_counter {
+            if field.is_empty() || fields.len() >= 4 && !is_counter || fields.len() == 6 {
                 break;
             }
             fields.push(field);
@@ -198,6 +235,11 @@ impl Epd {
             }
         }
         let mut operations = Vec::new();
+        let (field, after) = split_word(rest);
+        if !field.is_empty() && !field.starts_with('"') && is_stray(field, split_word(after).0) {
+            operations.push(Operation { opcode: field.to_owned(), operands: Vec::new() });
+            rest = after;
+        }
         let mut counters = [fields.get(4), fields.get(5)].map(|field| field.map(|&f| f.to_owned()));
         loop {
             rest = rest.trim_start_matches(|c| c == ';' || is_blank(c));
@@ -237,6 +279,21 @@ impl FromStr for Epd {
     }
 }
 
+/// A game without moves. Its event is the `id`, and its comment keeps the other operations.
+impl From<&Epd> for GameRecord {
+    fn from(epd: &Epd) -> Self {
+        let mut record = Self::new(epd.position);
+        if let Some(id) = epd.text("id") {
+            record.tags.set("Event", id);
+        }
+        for operation in epd.operations.iter().filter(|operation| operation.opcode != "id") {
+            let words = [std::slice::from_ref(&operation.opcode), &operation.operands].concat();
+            record.line.intro.push(&format!("{};", words.join(" ")));
+        }
+        record
+    }
+}
+
 /// Shows a line that reads back the same. Chess960 rights are written as files, and counters other
 /// than `0 1` as `hmvc` and `fmvn`.
 impl fmt::Display for Epd {
@@ -247,17 +304,19 @@ impl fmt::Display for Epd {
         };
         let mut line = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
         for (index, Operation { opcode, operands }) in self.operations.iter().enumerate() {
-            let reads_as_counter = COUNTERS.contains(&opcode.as_str())
-                || index == 0
-                    && opcode
-                        .bytes()
-                        .take_while(|&byte| byte != b',')
-                        .all(|byte| byte.is_ascii_digit());
-            push_word(&mut line, opcode, reads_as_counter);
-            let takes_strings =
-                matches!(opcode.as_bytes(), b"id" | b"eco" | [b'c' | b'v', b'0'..=b'9']);
+            let reads_as_field = opcode == "-"
+                || opcode
+                    .bytes()
+                    .take_while(|&byte| byte != b',')
+                    .all(|byte| byte.is_ascii_digit())
+                || operands.first().is_some_and(|operand| is_stray(opcode, operand));
+            push_word(
+                &mut line,
+                opcode,
+                COUNTERS.contains(&opcode.as_str()) || index == 0 && reads_as_field,
+            );
             for operand in operands {
-                push_word(&mut line, operand, takes_strings);
+                push_word(&mut line, operand, takes_strings(opcode));
             }
             line.push(';');
         }
@@ -267,6 +326,17 @@ impl fmt::Display for Epd {
             (clock, number) => write!(f, " hmvc {clock}; fmvn {number};"),
         }
     }
+}
+
+fn takes_strings(opcode: &str) -> bool {
+    matches!(opcode.as_bytes(), b"id" | b"eco" | [b'c' | b'v', b'0'..=b'9'])
+}
+
+/// Whether the first word after the position is a field of its own, such as a score or a third
+/// number, which would otherwise swallow the solution that follows it.
+fn is_stray(word: &str, next: &str) -> bool {
+    let is_solution = |word| matches!(word, "bm" | "am" | "dm");
+    is_solution(next) && !is_solution(word) && !takes_strings(word)
 }
 
 fn push_word(line: &mut String, word: &str, always_quote: bool) {

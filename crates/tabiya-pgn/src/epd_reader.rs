@@ -23,6 +23,15 @@ pub struct EpdReadError {
 /// An iterator over the lines of an EPD or FEN file, which goes on after a bad line.
 ///
 /// Blank lines, and comment lines that start with `#`, `%`, `;` or `//`, are passed over.
+///
+/// ```
+/// use tabiya_pgn::EpdReader;
+///
+/// let text = "# Mates in one\n6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id \"first\";";
+/// let epd = EpdReader::new(text.as_bytes()).next().unwrap()?;
+/// assert_eq!(epd.text("id").unwrap(), "first");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct EpdReader<'a> {
     lines: Lines<'a>,

@@ -3,12 +3,20 @@
 use std::io;
 
 use tabiya_board::{FenError, GameResult, SanError};
+use tabiya_files::FileKind;
 use thiserror::Error;
 
 use crate::InputError;
 use crate::limits::{MAX_BYTES, MAX_MOVES, MAX_NESTING};
 
 /// A game that could not be read.
+///
+/// ```
+/// use tabiya_pgn::GameRecord;
+///
+/// let error = "1. e4 e5\n2. Ke3".parse::<GameRecord>().unwrap_err();
+/// assert_eq!(error.to_string(), r#"game 1, line 2: at move 2., "Ke3" is not a legal move"#);
+/// ```
 #[derive(Debug, Error)]
 #[error("game {game}, line {line}: {kind}")]
 #[non_exhaustive]
@@ -24,7 +32,12 @@ pub struct ReadError {
 impl ReadError {
     /// Whether the rest of the file is out of reach, and not only this game.
     pub fn is_fatal(&self) -> bool {
-        matches!(self.kind, ReadErrorKind::Input(InputError::Io(_)) | ReadErrorKind::NoGames)
+        matches!(
+            self.kind,
+            ReadErrorKind::Input(InputError::Io(_))
+                | ReadErrorKind::NoGames
+                | ReadErrorKind::WrongFile(_)
+        )
     }
 }
 
@@ -38,6 +51,12 @@ pub enum ReadErrorKind {
     /// The file holds text, but no game.
     #[error("this is not PGN: it has neither tags nor moves")]
     NoGames,
+    /// The file holds no game, and is of another known kind.
+    #[error("this is {0}, not PGN")]
+    WrongFile(FileKind),
+    /// A text that was parsed as one game holds another.
+    #[error("a second game starts here; use a Reader for a text with several")]
+    SeveralGames,
     /// A malformed tag pair.
     #[error("{0:?} is not a tag; write [Name \"value\"] on one line")]
     Tag(String),

@@ -5,9 +5,10 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::{fmt, str};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr2, memrchr2};
+use tabiya_files::FileKind;
 use thiserror::Error;
 
 use crate::compression::{self, Stream};
@@ -41,8 +42,21 @@ pub enum InputError {
 ///
 /// Ask for its [`format`](Self::format), then turn it into a [`Reader`](crate::Reader) or an
 /// [`EpdReader`](crate::EpdReader) with `from`.
+///
+/// ```
+/// use tabiya_pgn::{EpdReader, Format, Input, Reader};
+///
+/// let mut input = Input::new("4k3/8/8/8/8/8/8/4K3 w - -".as_bytes());
+/// let count = match input.format() {
+///     Format::Pgn => Reader::from(input).count(),
+///     Format::Epd => EpdReader::from(input).count(),
+/// };
+/// assert_eq!(count, 1);
+/// ```
 pub struct Input<'a> {
     stream: Stream<'a>,
+    /// The first bytes, to tell what the file is if it turns out to hold no games.
+    head: Vec<u8>,
     /// Bytes that do not make a whole line yet.
     partial: Vec<u8>,
     /// Grows only while reads fill it, so that short texts and slow pipes clear little memory.
@@ -78,6 +92,7 @@ impl<'a> Input<'a> {
             };
         Self {
             stream,
+            head: Vec::new(),
             partial: Vec::new(),
             read_size: 1024,
             text: String::new(),
@@ -111,9 +126,43 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// The first line that is not blank, which stays unread. There is none if the text is empty or
+    /// cannot be read, and a reader then yields the error.
+    ///
+    /// ```
+    /// use tabiya_pgn::Input;
+    ///
+    /// let mut input = Input::new("\nPuzzleId,FEN\n".as_bytes());
+    /// assert_eq!(input.first_line(), Some("PuzzleId,FEN"));
+    /// assert_eq!(input.into_lines().count(), 2);
+    /// ```
+    pub fn first_line(&mut self) -> Option<&str> {
+        let mut seen = 0;
+        while seen < CHUNK && self.text[seen..].chars().all(is_blank) {
+            seen = self.text.len();
+            if !self.extend().map_err(|error| self.deferred = Some(error)).ok()? {
+                return None;
+            }
+        }
+        self.text.trim_start_matches(is_blank).lines().next()
+    }
+
     /// The lines of the text, for formats other than the two.
+    ///
+    /// ```
+    /// use tabiya_pgn::Input;
+    ///
+    /// let input = Input::new(&b"caf\xe9\r\nclub"[..]);
+    /// assert_eq!(input.into_lines().collect::<Result<Vec<_>, _>>()?, ["café", "club"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn into_lines(self) -> Lines<'a> {
         Lines { input: self, at: 0 }
+    }
+
+    /// What the text read so far looks like.
+    pub(crate) fn kind(&self) -> Option<FileKind> {
+        FileKind::of(&self.head)
     }
 
     /// Adds at least one line to `text`, or returns false at the end of the file.
@@ -154,6 +203,8 @@ impl<'a> Input<'a> {
             }
         };
         self.partial.truncate(filled + count);
+        let wanted = count.min(FileKind::HEAD_BYTES - self.head.len());
+        self.head.extend(&self.partial[filled..][..wanted]);
         if count == 0 {
             self.finished = true;
             if filled > 0 {
@@ -239,17 +290,28 @@ fn push_decoded(text: &mut String, lines: &[u8]) {
     }
 }
 
+/// Removes a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass as they are.
 fn decode_utf16(stream: Stream<'_>) -> io::Result<Stream<'_>> {
-    let refuse = |what| Err(io::Error::new(io::ErrorKind::InvalidData, what));
+    let refuse = |what: &str| Err(io::Error::new(io::ErrorKind::InvalidData, what));
     let (head, stream) = compression::peek(stream)?;
     let encoding = match head[..] {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
             return refuse("this file is in UTF-32; save it as UTF-8");
         }
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        _ if head.contains(&0) => return refuse("this is not a text file"),
-        _ => return Ok(stream),
+        _ if Encoding::for_bom(&head).is_some() => None,
+        // Without a mark, UTF-16 shows in the zero half of each ASCII character.
+        [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
+        [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
+        _ if head.contains(&0) => {
+            let mut head = Vec::new();
+            stream.take(FileKind::HEAD_BYTES as u64).read_to_end(&mut head)?;
+            return match FileKind::of(&head) {
+                Some(kind) => refuse(&format!("this is {kind}, not a text file")),
+                None => refuse("this is not a text file"),
+            };
+        }
+        _ => None,
     };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream)))
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(Box::new(decoder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(stream)))
 }

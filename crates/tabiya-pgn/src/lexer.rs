@@ -19,7 +19,7 @@ pub(crate) enum Token {
     Tag,
     /// The move number 1, which may start a game.
     One,
-    /// Any later move number.
+    /// Any other move number.
     Number,
     /// A move, a glyph or anything else that has no token of its own.
     Word,
@@ -51,7 +51,7 @@ const IN_WORD: [bool; 256] = {
 /// The input holds whole lines, so only a comment in braces can run past its end.
 #[derive(Debug)]
 pub(crate) struct Lexer<'a> {
-    input: Input<'a>,
+    pub(crate) input: Input<'a>,
     /// Where the last token starts.
     start: usize,
     /// Where reading goes on.
@@ -65,6 +65,8 @@ pub(crate) struct Lexer<'a> {
     dropped: u64,
     /// The offset in the file of the game being read.
     game_start: Option<u64>,
+    /// The offset in the file from which the game's text must stay at hand.
+    kept_from: Option<u64>,
 }
 
 impl<'a> Lexer<'a> {
@@ -78,6 +80,7 @@ impl<'a> Lexer<'a> {
             line: 1,
             dropped: 0,
             game_start: None,
+            kept_from: None,
         }
     }
 
@@ -87,7 +90,34 @@ impl<'a> Lexer<'a> {
     }
 
     pub(crate) fn end_game(&mut self) {
-        self.game_start = None;
+        (self.game_start, self.kept_from) = (None, None);
+    }
+
+    /// Keeps the text from the last token to the end of the game, and returns that token's offset.
+    pub(crate) fn keep_from_here(&mut self) -> u64 {
+        let offset = self.dropped + self.start as u64;
+        self.kept_from.get_or_insert(offset);
+        offset
+    }
+
+    /// The text from an offset that [`keep_from_here`](Self::keep_from_here) gave, through the last
+    /// token.
+    pub(crate) fn text_since(&self, offset: u64) -> &str {
+        &self.input.text[(offset - self.dropped) as usize..self.at]
+    }
+
+    /// Passes the parenthesis that closes the open variation. Returns false if the game ends first.
+    pub(crate) fn skip_variation(&mut self) -> Result<bool, Box<Fault>> {
+        let mut depth = 1_usize;
+        while depth > 0 {
+            match self.next()? {
+                Token::Open => depth += 1,
+                Token::Close => depth -= 1,
+                Token::Tag | Token::End => return Ok(false),
+                _ => {}
+            }
+        }
+        Ok(true)
     }
 
     /// The text of the last token.
@@ -284,6 +314,10 @@ impl<'a> Lexer<'a> {
         }
         let next = self.rest().chars().next().unwrap_or(' ');
         let is_number = is_blank(next) || next.is_ascii_alphabetic() || ".…{(;".contains(next);
+        // Some programs count from zero, but `0.5` starts a result.
+        if self.text() == "0" && matches!(next, '.' | '…') && !self.rest().starts_with(".5") {
+            return Token::Number;
+        }
         match self.text().trim_start_matches('0') {
             "1" if is_number => Token::One,
             digits if is_number && !digits.is_empty() => Token::Number,
@@ -377,13 +411,14 @@ impl<'a> Lexer<'a> {
         &self.input.text[self.tag_name.clone()]
     }
 
-    /// Drops the text before the current token and reads more lines.
+    /// Drops the text that is no longer needed, and reads more lines.
     #[cold]
     fn refill(&mut self) -> Result<bool, Box<Fault>> {
-        self.input.text.drain(..self.start);
-        self.dropped += self.start as u64;
-        self.at -= self.start;
-        self.start = 0;
+        let done = self.kept_from.map_or(self.start, |offset| (offset - self.dropped) as usize);
+        self.input.text.drain(..done);
+        self.dropped += done as u64;
+        self.at -= done;
+        self.start -= done;
         let offset = self.dropped + self.at as u64;
         if self.game_start.is_some_and(|start| offset - start > MAX_BYTES as u64) {
             return Err(Fault::at(self.line, ReadErrorKind::TooLong));

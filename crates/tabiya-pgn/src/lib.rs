@@ -1,7 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod branches;
 mod commands;
+mod comment;
 mod compression;
+mod cursor;
 mod epd;
 mod epd_reader;
 mod error;
@@ -9,8 +12,11 @@ mod input;
 mod lexer;
 pub mod limits;
 mod line;
+mod move_number;
 mod movetext;
+mod nag;
 mod notes;
+mod path;
 mod reader;
 mod record;
 mod scan;
@@ -18,15 +24,21 @@ mod spelling;
 mod start;
 mod tag_syntax;
 mod tags;
+mod warning;
 mod writer;
 
 pub use commands::{Advantage, Eval};
+pub use comment::Comment;
+pub use cursor::Cursor;
 pub use epd::{Epd, EpdError, Operation};
 pub use epd_reader::{EpdReadError, EpdReader};
 pub use error::{ReadError, ReadErrorKind, WriteError};
 pub use input::{Format, Input, InputError, Lines};
 pub use line::{Line, Ply, Variation, VariationError};
-pub use notes::{Comment, Nag, Notes};
-pub use reader::{Reader, SkippedText};
+pub use nag::Nag;
+pub use notes::Notes;
+pub use path::MovePath;
+pub use reader::Reader;
 pub use record::GameRecord;
 pub use tags::Tags;
+pub use warning::{SkippedText, Warning, WarningKind};

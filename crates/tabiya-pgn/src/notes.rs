@@ -1,90 +1,21 @@
 //! What is said about a move.
 
-use std::fmt;
-use std::ops::Deref;
 use std::time::Duration;
 
 use crate::commands::{self, Eval};
-use crate::spelling::is_blank;
-
-/// A numeric annotation glyph, written `$1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Nag(pub u8);
-
-impl Nag {
-    /// `!`
-    pub const GOOD: Self = Self(1);
-    /// `?`
-    pub const MISTAKE: Self = Self(2);
-    /// `!!`
-    pub const BRILLIANT: Self = Self(3);
-    /// `??`
-    pub const BLUNDER: Self = Self(4);
-    /// `!?`
-    pub const INTERESTING: Self = Self(5);
-    /// `?!`
-    pub const DUBIOUS: Self = Self(6);
-
-    /// Whether this is one of the six glyphs that grade a move.
-    pub const fn grades_move(self) -> bool {
-        matches!(self.0, 1..=6)
-    }
-}
-
-impl fmt::Display for Nag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "${}", self.0)
-    }
-}
-
-/// The words of a comment, with one space between each two.
-///
-/// Programs wrap comments anywhere, so line breaks and spacing are not part of one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Comment(String);
-
-impl Comment {
-    /// Appends the words of `text`, which may hold any characters.
-    pub fn push(&mut self, text: &str) {
-        for word in text.split(is_blank).filter(|word| !word.is_empty()) {
-            if self.0.is_empty() {
-                self.0.reserve(text.len());
-            } else {
-                self.0.push(' ');
-            }
-            self.0.push_str(word);
-        }
-    }
-
-    /// The text, which is empty if there is no comment.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl From<&str> for Comment {
-    fn from(text: &str) -> Self {
-        let mut comment = Self::default();
-        comment.push(text);
-        comment
-    }
-}
-
-impl Deref for Comment {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for Comment {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use crate::{Comment, Nag};
 
 /// The glyphs and comments that follow a move.
+///
+/// ```
+/// use tabiya_pgn::{Eval, GameRecord};
+///
+/// let record: GameRecord = "1. e4 {[%eval 0.3] [%clk 0:01:00] Quick.}".parse()?;
+/// let notes = record.line.plies()[0].notes();
+/// assert_eq!(notes.eval, Some(Eval::centipawns(30)));
+/// assert_eq!((notes.clock.unwrap().as_secs(), notes.comment.as_str()), (60, "Quick."));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notes {
@@ -94,7 +25,7 @@ pub struct Notes {
     pub eval: Option<Eval>,
     /// The `[%clk]` command: the mover's time left.
     pub clock: Option<Duration>,
-    /// The rest of the comments, including any other commands.
+    /// The rest of the comments, including arrows and any other commands.
     pub comment: Comment,
 }
 

@@ -1,43 +1,23 @@
 //! Finds the games in a file, and the next one after a bad one.
 
-use std::fmt;
 use std::io::{self, Read};
 use std::iter::FusedIterator;
 use std::path::Path;
+use std::str::FromStr;
 
 use tabiya_board::GameResult;
 use tabiya_board::cpu::{Cpu, Isa, Task};
+use tabiya_files::FileKind;
 
 use crate::error::{Fault, excerpt};
 use crate::lexer::{Lexer, Token};
 use crate::limits::MAX_BYTES;
 use crate::movetext::Movetext;
 use crate::spelling::{self, is_blank};
-use crate::{Comment, GameRecord, Input, InputError, ReadError, ReadErrorKind, Tags, start};
-
-/// Text that belongs to no game, such as a title.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SkippedText {
-    /// Its first line, from 1.
-    pub first_line: u64,
-    /// Its last line.
-    pub last_line: u64,
-    /// How it starts.
-    pub excerpt: String,
-}
-
-impl fmt::Display for SkippedText {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { first_line, last_line, excerpt } = self;
-        if first_line == last_line {
-            write!(f, "line {first_line}")?;
-        } else {
-            write!(f, "lines {first_line} to {last_line}")?;
-        }
-        write!(f, ": skipped text that is in no game: {excerpt:?}")
-    }
-}
+use crate::{
+    Comment, GameRecord, Input, InputError, ReadError, ReadErrorKind, SkippedText, Tags, Warning,
+    start,
+};
 
 /// How far the current game has been read, which is what skipping the rest of it needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +31,16 @@ enum Progress {
 /// An iterator over the games of a PGN file, which holds one game in memory at a time.
 ///
 /// It goes on after an error, with the next game, unless that [is fatal](ReadError::is_fatal).
+///
+/// ```
+/// use tabiya_pgn::Reader;
+///
+/// let text = "1. e4 e5 1-0\n1. e5 *\n1. d4 0-1";
+/// let (good, bad): (Vec<_>, Vec<_>) = Reader::new(text.as_bytes()).partition(Result::is_ok);
+/// assert_eq!((good.len(), bad.len()), (2, 1));
+/// ```
 #[derive(Debug)]
+#[doc(alias = "read_game")]
 pub struct Reader<'a> {
     lexer: Lexer<'a>,
     isa: Isa,
@@ -59,9 +48,17 @@ pub struct Reader<'a> {
     games: u64,
     game_line: u64,
     /// The name of the current game's first tag.
+    ///
+    /// ```
+    /// use tabiya_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new("[Result \"1-0\"] 1. e4 e5".as_bytes());
+    /// assert!(reader.next().is_some() && reader.is_cut_short());
+    /// ```
     first_tag: String,
     has_event: bool,
     skipped: Option<SkippedText>,
+    warnings: Vec<Warning>,
     is_cut_short: bool,
 }
 
@@ -87,6 +84,7 @@ impl<'a> From<Input<'a>> for Reader<'a> {
             first_tag: String::new(),
             has_event: false,
             skipped: None,
+            warnings: Vec::new(),
             is_cut_short: false,
         }
     }
@@ -109,6 +107,14 @@ impl<'a> Reader<'a> {
     }
 
     /// The text that the last call of `next` passed over to reach a game or the end of the file.
+    ///
+    /// ```
+    /// use tabiya_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new("My best games\n1. e4 *".as_bytes());
+    /// reader.next();
+    /// assert_eq!(reader.skipped_text().unwrap().excerpt, "My best games");
+    /// ```
     pub fn skipped_text(&self) -> Option<&SkippedText> {
         self.skipped.as_ref()
     }
@@ -125,6 +131,11 @@ impl<'a> Reader<'a> {
         game
     }
 
+    /// The faults in the game just yielded that did not cost it. See [`Warning`] for an example.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
     /// Whether the file ends within the moves of the game just yielded: it has a `Result` tag, but
     /// no result after the moves. Its last moves may be missing.
     pub fn is_cut_short(&self) -> bool {
@@ -137,7 +148,7 @@ impl<'a> Reader<'a> {
         if token == Token::End {
             self.progress = Progress::EndOfFile;
             return match self.skipped.take_if(|_| self.games == 0) {
-                Some(text) => Err(Fault::at(text.first_line, ReadErrorKind::NoGames)),
+                Some(text) => Err(Fault::at(text.first_line, self.why_no_games())),
                 None => Ok(None),
             };
         }
@@ -163,12 +174,22 @@ impl<'a> Reader<'a> {
                 self.progress = Progress::InMoves { depth: movetext.depth() };
             })?;
         self.progress = Progress::BetweenGames;
-        let mut record = GameRecord { tags, line: movetext.finish() };
+        let (line, warnings) = movetext.finish();
+        let mut record = GameRecord { tags, line };
         if let Token::Marker(Some(marker)) = last {
             settle_result(&mut record, marker).map_err(|kind| Fault::at(self.lexer.line, kind))?;
         }
+        let game = self.games + 1;
+        self.warnings.extend(warnings.into_iter().map(|(line, kind)| Warning { game, line, kind }));
         self.is_cut_short = last == Token::End && record.tags.get("Result").is_some();
         Ok(Some(record))
+    }
+
+    fn why_no_games(&self) -> ReadErrorKind {
+        match self.lexer.input.kind() {
+            None | Some(FileKind::Text | FileKind::Pgn) => ReadErrorKind::NoGames,
+            Some(kind) => ReadErrorKind::WrongFile(kind),
+        }
     }
 
     /// Returns the first token of the next game, and for a game without tags its opening comment.
@@ -240,12 +261,15 @@ impl<'a> Reader<'a> {
                 Token::Tag if self.tag_continues_game() => {
                     let line = self.lexer.line;
                     let (name, value) = self.lexer.tag()?;
+                    let mut value = &*value;
                     if name.eq_ignore_ascii_case("FEN") {
+                        // A position copied from EPD brings its semicolon along.
+                        value = value.trim_end_matches([';', ' ']);
                         fen_line = line;
                     } else if name.eq_ignore_ascii_case("Variant") {
                         variant_line = line;
                     }
-                    tags.push(name, &value);
+                    tags.push(name, value);
                 }
                 Token::Comment | Token::Remark => intro.push(self.lexer.comment_text()),
                 Token::Word if self.lexer.text().starts_with('[') => {
@@ -332,6 +356,7 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         (self.skipped, self.is_cut_short) = (None, false);
+        self.warnings.clear();
         if self.progress == Progress::EndOfFile {
             return None;
         }
@@ -350,6 +375,26 @@ impl Iterator for Reader<'_> {
 }
 
 impl FusedIterator for Reader<'_> {}
+
+/// Reads a text that holds exactly one game. Use a [`Reader`] for more, or to hear of
+/// [warnings](Reader::warnings).
+impl FromStr for GameRecord {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut reader = Reader::new(text.as_bytes());
+        let nothing = ReadError { game: 1, line: 1, kind: ReadErrorKind::NoGames };
+        let record = reader.next().ok_or(nothing)??;
+        match reader.next().transpose()? {
+            None => Ok(record),
+            Some(_) => Err(ReadError {
+                game: 2,
+                line: reader.game_line,
+                kind: ReadErrorKind::SeveralGames,
+            }),
+        }
+    }
+}
 
 /// The loop over a game's moves, compiled for each instruction set.
 struct ReadMoves<'a, 'input>(&'a mut Movetext, &'a mut Lexer<'input>);

@@ -2,10 +2,21 @@
 
 use tabiya_board::{CastlingMode, Game, GameResult, Position};
 
+use crate::line::game_of;
 use crate::tags::ROSTER;
 use crate::{Line, Tags, spelling, start};
 
-/// A game's tags and moves.
+/// A game's tags and moves. It parses from PGN and displays as PGN, and a
+/// [`cursor`](Self::cursor) edits it.
+///
+/// ```
+/// use tabiya_pgn::GameRecord;
+///
+/// let mut record: GameRecord = "1.e4 e5 2.Nf3".parse()?;
+/// record.tags.set("White", "Ann");
+/// assert_eq!(record.to_string(), "[White \"Ann\"]\n\n1. e4 e5 2. Nf3 *\n\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GameRecord {
@@ -18,11 +29,27 @@ pub struct GameRecord {
 impl GameRecord {
     /// A game with no moves. It has the seven standard tags, all unknown, and those that describe
     /// `start`. It is marked as Chess960 only if its castling rights need that.
+    ///
+    /// ```
+    /// use tabiya_pgn::GameRecord;
+    ///
+    /// let record = GameRecord::new("4k3/8/8/8/8/8/8/R3K3 w".parse()?);
+    /// assert_eq!(record.tags.get("FEN"), Some("4k3/8/8/8/8/8/8/R3K3 w - - 0 1"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(start: Position) -> Self {
         Self::with_castling_mode(start, CastlingMode::Standard)
     }
 
     /// Like [`new`](Self::new), but [`CastlingMode::Chess960`] marks any position as Chess960.
+    ///
+    /// ```
+    /// use tabiya_board::{CastlingMode, Position};
+    /// use tabiya_pgn::GameRecord;
+    ///
+    /// let record = GameRecord::with_castling_mode(Position::start(), CastlingMode::Chess960);
+    /// assert_eq!(record.tags.get("Variant"), Some("Chess960"));
+    /// ```
     pub fn with_castling_mode(start: Position, mode: CastlingMode) -> Self {
         let mut tags = Tags::default();
         for (name, unknown) in ROSTER {
@@ -40,11 +67,29 @@ impl GameRecord {
     }
 
     /// The result in the `Result` tag, or `None` if the game is unfinished.
+    ///
+    /// ```
+    /// use tabiya_board::GameResult;
+    /// use tabiya_pgn::GameRecord;
+    ///
+    /// let record: GameRecord = "1. e4 1-0".parse()?;
+    /// assert_eq!(record.result(), Some(GameResult::WhiteWins));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn result(&self) -> Option<GameResult> {
         self.tags.get("Result").and_then(spelling::result)
     }
 
     /// Sets the `Result` tag, which is also written after the moves.
+    ///
+    /// ```
+    /// use tabiya_board::GameResult;
+    /// use tabiya_pgn::GameRecord;
+    ///
+    /// let mut record = GameRecord::default();
+    /// record.set_result(Some(GameResult::Draw));
+    /// assert_eq!(record.tags.get("Result"), Some("1/2-1/2"));
+    /// ```
     pub fn set_result(&mut self, result: Option<GameResult>) {
         match result {
             Some(result) => self.tags.set("Result", result),
@@ -61,12 +106,16 @@ impl GameRecord {
     }
 
     /// The main line as a game to search or play on, or `None` if it has a null move.
+    ///
+    /// ```
+    /// use tabiya_pgn::GameRecord;
+    ///
+    /// let record: GameRecord = "1. f3 e5 2. g4 Qh4".parse()?;
+    /// assert!(record.to_game().unwrap().position().is_checkmate());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn to_game(&self) -> Option<Game> {
-        let mut game = Game::from(*self.line.start());
-        for ply in self.line.plies() {
-            game.play(ply.mv()?).ok()?;
-        }
-        Some(game)
+        game_of(self.line.start(), self.line.plies())
     }
 }
 

@@ -1,9 +1,8 @@
 //! The ways in which people spell moves, glyphs and results.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use tabiya_board::{Color, GameResult, Move, Position, SanError};
+use tabiya_board::{GameResult, Move, Position, SanError};
 
 use crate::Nag;
 
@@ -46,7 +45,20 @@ pub(crate) fn spaced_result(text: &str) -> Option<(GameResult, usize)> {
 }
 
 /// Longer spellings come first, so that the first one that ends a word is the whole glyph.
-const GLYPHS: [(&str, u8); 23] = [
+const GLYPHS: [(&str, u8); 36] = [
+    ("=/∞", 44),
+    ("=∞", 44),
+    ("inf", 13),
+    ("⁇", 4),
+    ("⁉", 5),
+    ("⁈", 6),
+    ("⨀", 22),
+    ("⟳", 32),
+    ("↑", 36),
+    ("→", 40),
+    ("⇆", 132),
+    ("∆", 140),
+    ("⌓", 142),
     ("+/=", 14),
     ("=/+", 15),
     ("+/-", 16),
@@ -90,7 +102,7 @@ pub(crate) fn word(position: &Position, text: &str) -> Result<Word, SanError> {
     let (core, nags) = split_glyphs(&plain);
     let action = match core {
         "" | "+" | "++" | "#" => None,
-        "N" => return Ok(Word { action: None, nags: [vec![Nag(146)], nags].concat() }),
+        "N" => return Ok(Word { action: None, nags: [vec![Nag::NOVELTY], nags].concat() }),
         _ if is_null_move(core) => Some(Action::Pass),
         _ => Some(Action::Play(position.parse_san(core)?)),
     };
@@ -153,16 +165,6 @@ fn split_glyphs(mut text: &str) -> (&str, Vec<Nag>) {
     }
     nags.reverse();
     (text, nags)
-}
-
-/// Shows the number of the move to be played, as `12.` or `12...`.
-pub(crate) struct MoveNumber<'a>(pub(crate) &'a Position);
-
-impl fmt::Display for MoveNumber<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dots = if self.0.side_to_move() == Color::White { "." } else { "..." };
-        write!(f, "{}{dots}", self.0.fullmove_number())
-    }
 }
 
 /// Appends `text` in double quotes, as tag values and EPD strings have them.

@@ -16,8 +16,12 @@ pub(crate) fn declared_mode(tags: &Tags) -> Result<Option<CastlingMode>, ReadErr
     let mut name = variant.to_lowercase();
     name.retain(char::is_alphanumeric);
     match name.as_str() {
-        "" | "fromposition" => Ok(None),
-        "standard" | "chess" | "normal" | "classical" => Ok(Some(CastlingMode::Standard)),
+        "" | "fromposition" | "shuffle" | "shufflechess" => Ok(None),
+        // The wild games of FICS and ICC that only change the start. In wild/0 and wild/1 a king on
+        // the d-file castles in its own way, which then shows as an illegal move.
+        "standard" | "chess" | "normal" | "classical" | "regular" | "orthodox" | "nocastle"
+        | "wildcastle" | "wild0" | "wild1" | "wild2" | "wild3" | "wild4" | "wild5" | "wild8"
+        | "wild8a" => Ok(Some(CastlingMode::Standard)),
         "chess960" | "960" | "frc" | "dfrc" | "fischerandom" | "fischerrandom"
         | "fischerrandomchess" | "freestyle" | "wildfr" => Ok(Some(CastlingMode::Chess960)),
         _ => Err(ReadErrorKind::Variant(excerpt(variant))),

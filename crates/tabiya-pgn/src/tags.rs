@@ -4,7 +4,19 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 /// Tag pairs in the order of the file. Names are compared without regard to case.
+///
+/// ```
+/// use tabiya_pgn::Tags;
+///
+/// let mut tags = Tags::default();
+/// tags.set("White", "Ann");
+/// tags.set("WhiteElo", 1850);
+/// assert_eq!(tags.get("whiteelo"), Some("1850"));
+/// tags.remove("White");
+/// assert!(tags.iter().eq([("WhiteElo", "1850")]));
+/// ```
 #[derive(Clone, Default, PartialEq, Eq)]
+#[doc(alias = "headers")]
 pub struct Tags {
     /// All names and values end to end, so that a game's tags take two allocations.
     text: String,

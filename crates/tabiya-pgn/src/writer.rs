@@ -1,14 +1,17 @@
 //! Writes games as PGN.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write as _};
 use std::io;
 
 use tabiya_board::Color;
 
 use crate::commands::{self, ClockText};
+use crate::comment::{BLANK_LINE, PARAGRAPH_SEPARATOR};
 use crate::limits::{MAX_BYTES, MAX_MOVES, MAX_NESTING};
-use crate::spelling::{MoveNumber, push_quoted};
-use crate::{Comment, GameRecord, Line, Notes, WriteError, start};
+use crate::move_number::MoveNumber;
+use crate::spelling::push_quoted;
+use crate::{Comment, GameRecord, Line, Notes, Tags, WriteError, start};
 
 /// The standard keeps lines under 80 characters.
 const WIDTH: usize = 79;
@@ -17,6 +20,16 @@ impl GameRecord {
     /// The game as PGN, ending in a blank line so that games can be joined. A
     /// [`Reader`](crate::Reader) gives back an equal record.
     ///
+    /// ```
+    /// use tabiya_pgn::GameRecord;
+    ///
+    /// let mut record: GameRecord = "1. e4".parse()?;
+    /// assert_eq!(record.to_pgn()?, "1. e4 *\n\n");
+    /// record.tags.set("Variant", "Atomic");
+    /// assert!(record.to_pgn().is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If it would not: the tags were changed to contradict the start position, the record is
@@ -24,25 +37,22 @@ impl GameRecord {
     /// tag causes an error.
     pub fn to_pgn(&self) -> Result<String, WriteError> {
         self.check_tags()?;
-        let mut page = Page::default();
-        for (name, value) in self.tags.iter() {
-            page.text.extend(["[", name, " "]);
-            push_quoted(&mut page.text, value);
-            page.text.push_str("]\n");
-        }
-        if !self.tags.is_empty() {
-            page.break_line();
-        }
-        page.line(&self.line, 0)?;
-        match self.result() {
-            Some(result) => page.put(result),
-            None => page.put('*'),
-        }
-        page.text.push_str("\n\n");
-        if page.text.len() > MAX_BYTES { Err(WriteError::TooLarge) } else { Ok(page.text) }
+        let page = self.page(&self.tags);
+        let fits =
+            page.text.len() <= MAX_BYTES && page.size <= MAX_MOVES && page.nesting <= MAX_NESTING;
+        if fits { Ok(page.text) } else { Err(WriteError::TooLarge) }
     }
 
     /// Writes [`to_pgn`](Self::to_pgn) with a single `write_all`.
+    ///
+    /// ```
+    /// use tabiya_pgn::GameRecord;
+    ///
+    /// let mut file = Vec::new();
+    /// GameRecord::default().write_to(&mut file)?;
+    /// assert!(file.starts_with(b"[Event "));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -51,8 +61,52 @@ impl GameRecord {
         Ok(out.write_all(self.to_pgn()?.as_bytes())?)
     }
 
+    fn page(&self, tags: &Tags) -> Page {
+        let mut page = Page::default();
+        for (name, value) in tags.iter() {
+            page.text.extend(["[", name, " "]);
+            push_quoted(&mut page.text, value);
+            page.text.push_str("]\n");
+        }
+        if !tags.is_empty() {
+            page.break_line();
+        }
+        page.line(&self.line, 0);
+        match self.result() {
+            Some(result) => page.put(result),
+            None => page.put('*'),
+        }
+        page.text.push_str("\n\n");
+        page
+    }
+
+    /// The tags, changed as far as needed to pass [`check_tags`](Self::check_tags).
+    fn repaired_tags(&self) -> Cow<'_, Tags> {
+        if self.check_tags().is_ok() {
+            return Cow::Borrowed(&self.tags);
+        }
+        let mut tags = Tags::default();
+        for (name, value) in self.tags.iter() {
+            if tags.iter().next().is_none_or(|(first, _)| !first.eq_ignore_ascii_case(name)) {
+                tags.push(name, value);
+            }
+        }
+        let fresh = Self::with_castling_mode(*self.line.start(), self.castling_mode()).tags;
+        if !self.starts_as_in(&tags) {
+            for name in ["Variant", "SetUp", "FEN"] {
+                tags.remove(name);
+                fresh.get(name).into_iter().for_each(|value| tags.push(name, value));
+            }
+        }
+        Cow::Owned(if tags.is_empty() && self.line.plies().is_empty() { fresh } else { tags })
+    }
+
+    fn starts_as_in(&self, tags: &Tags) -> bool {
+        start::from_tags(tags).is_ok_and(|start| start == *self.line.start())
+    }
+
     fn check_tags(&self) -> Result<(), WriteError> {
-        if !start::from_tags(&self.tags).is_ok_and(|start| start == *self.line.start()) {
+        if !self.starts_as_in(&self.tags) {
             return Err(WriteError::WrongStart);
         }
         let mut names = self.tags.iter().map(|(name, _)| name);
@@ -66,6 +120,20 @@ impl GameRecord {
     }
 }
 
+/// Shows the text of [`to_pgn`](GameRecord::to_pgn), and never fails. Where that would refuse the
+/// tags, they are written so that they fit the moves; a game past the limits is written whole.
+impl fmt::Display for GameRecord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.page(&self.repaired_tags()).text)
+    }
+}
+
+/// Whether a comment in braces would end early. Readers take a brace that opens after a line like a
+/// tag as a sign that the comment was never closed.
+fn breaks_braces(text: &str) -> bool {
+    text.contains('}') || text.contains('{') && text.contains("\n[")
+}
+
 /// Text that wraps as it grows.
 #[derive(Default)]
 struct Page {
@@ -76,14 +144,14 @@ struct Page {
     opening: String,
     /// The moves and variations so far.
     size: usize,
+    /// The deepest nesting of variations so far.
+    nesting: usize,
 }
 
 impl Page {
-    fn line(&mut self, line: &Line, depth: usize) -> Result<(), WriteError> {
+    fn line(&mut self, line: &Line, depth: usize) {
         self.size += line.plies().len() + usize::from(depth > 0);
-        if depth > MAX_NESTING || self.size > MAX_MOVES {
-            return Err(WriteError::TooLarge);
-        }
+        self.nesting = self.nesting.max(depth);
         self.comment(&line.intro);
         let mut was_interrupted = true;
         for (position, ply) in line.replay() {
@@ -92,19 +160,18 @@ impl Page {
                 None => f.write_str("--"),
             });
             if was_interrupted || position.side_to_move() == Color::White {
-                self.put(format_args!("{} {san}", MoveNumber(&position)));
+                self.put(format_args!("{} {san}", MoveNumber::of(&position)));
             } else {
                 self.put(san);
             }
             was_interrupted = self.notes(ply.notes()) || !ply.variations().is_empty();
             for variation in ply.variations() {
                 self.opening.push('(');
-                self.line(&variation.line, depth + 1)?;
+                self.line(&variation.line, depth + 1);
                 self.close(')');
                 self.comment(&variation.afterword);
             }
         }
-        Ok(())
     }
 
     /// Returns whether there was a comment.
@@ -114,7 +181,7 @@ impl Page {
         }
         let text = &notes.comment;
         // Text that looks like a command would be read back as one from between braces.
-        let needs_remark = text.contains('}')
+        let needs_remark = breaks_braces(text)
             || text.match_indices("[%").any(|(at, _)| {
                 commands::eval(&text[at..]).is_some() || commands::clock(&text[at..]).is_some()
             });
@@ -129,7 +196,7 @@ impl Page {
                 self.put(format_args!("[%clk {}]", ClockText(clock)));
             }
             if !needs_remark {
-                self.words(text);
+                self.paragraphs(text);
             }
             self.close('}');
         }
@@ -140,12 +207,22 @@ impl Page {
     }
 
     fn comment(&mut self, text: &Comment) {
-        if text.contains('}') {
+        if breaks_braces(text) {
             self.remark(text);
         } else if !text.is_empty() {
             self.opening.push('{');
-            self.words(text);
+            self.paragraphs(text);
             self.close('}');
+        }
+    }
+
+    fn paragraphs(&mut self, text: &str) {
+        for (index, paragraph) in text.split(BLANK_LINE).enumerate() {
+            if index > 0 {
+                self.break_line();
+                self.break_line();
+            }
+            self.words(paragraph);
         }
     }
 
@@ -175,7 +252,7 @@ impl Page {
     /// Braces cannot be escaped, but a comment from `;` to the end of the line holds anything.
     fn remark(&mut self, text: &str) {
         self.put(';');
-        for (index, word) in text.split(' ').enumerate() {
+        for (index, word) in text.replace(BLANK_LINE, PARAGRAPH_SEPARATOR).split(' ').enumerate() {
             if index > 0 && self.column() + 1 + word.len() > WIDTH {
                 self.break_line();
                 self.text.push(';');

@@ -6,7 +6,7 @@ use tabiya_pgn::Reader;
 #[test]
 fn every_case_gives_its_positions_tags_and_errors() {
     let cases = std::fs::read_to_string(crate::fixture("cases.jsonl")).unwrap();
-    assert_eq!(cases.lines().count(), 20);
+    assert_eq!(cases.lines().count(), 24);
     for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let (id, expect) = (&case["id"], &case["expect"]);
         let (mut games, mut bad_games) = (Vec::new(), Vec::new());

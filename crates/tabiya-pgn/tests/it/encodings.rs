@@ -49,6 +49,15 @@ fn encoding_line_ends_and_read_sizes_change_nothing() {
 }
 
 #[test]
+fn plain_lines_come_without_a_byte_order_mark() {
+    for bytes in encodings("Zoë,#1\r\nb") {
+        let mut input = Input::new(&bytes[..]);
+        assert_eq!(input.first_line(), Some("Zoë,#1"));
+        assert_eq!(input.into_lines().map(Result::unwrap).collect::<Vec<_>>(), ["Zoë,#1", "b"]);
+    }
+}
+
+#[test]
 fn every_line_end_counts_as_one_line() {
     for line_end in ["\n", "\r\n", "\r"] {
         let text = "[Event \"a\"]\n\n1. e4 {one\ntwo}\ne4 *".replace('\n', line_end);
@@ -82,6 +91,17 @@ fn foreign_files_are_named() {
     );
     assert_eq!(outcomes(b"\x7fELF\x02\x01\x01\0"), ["game 1, line 1: this is not a text file"]);
     assert!(outcomes("\nDear Ann,\nsee you.")[0].contains("line 2: this is not PGN"));
+    for (file, message) in [
+        (
+            &b"\x46\x3b\x96\x18\x16\x91\xfc\x9c\x03\x1c\x01\x01\0\0\0\0"[..],
+            "a Polyglot opening book, not a text file",
+        ),
+        (b"TABCHKPT\x01\0\0\0", "a training checkpoint, not a text file"),
+        (b"{\"tags\":{},\"moves\":[\"e4\"]}\n{\"tags\":{}}", "a file of JSON lines, not PGN"),
+        (b"4k3/8/8/8/8/8/8/4K3 w - -", "an EPD file, not PGN"),
+    ] {
+        assert_eq!(outcomes(file), [format!("game 1, line 1: this is {message}")]);
+    }
     assert!(outcomes(" \n").is_empty());
 }
 
@@ -114,7 +134,9 @@ mod compressed {
     #[test]
     fn skippable_zstd_frames_are_passed_over() {
         let [.., zstd] = files();
-        assert_eq!(games([b"\x50\x2a\x4d\x18\x02\0\0\0ab", &zstd[..]].concat()), games(club()));
+        let part = [b"\x50\x2a\x4d\x18\x02\0\0\0ab", &zstd[..]].concat();
+        assert_eq!(games(&part), games(club()));
+        assert_eq!(games(part.repeat(30)), games(club().repeat(30)));
     }
 
     #[test]

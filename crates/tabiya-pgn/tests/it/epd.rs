@@ -18,6 +18,11 @@ fn published_forms_are_read() {
         (" 3 40,0.5", " 0.5; hmvc 3; fmvn 40;"),
         (",25", " \"25\";"),
         (" 0 1 ;D1 20 ;D2 400", " D1 20; D2 400;"),
+        (" - bm Ra8#; id a;", " bm Ra8#; id \"a\";"),
+        (" - 3 40 bm Ra8#", " bm Ra8#; hmvc 3; fmvn 40;"),
+        (" 0 1 - am Ra7", " am Ra7;"),
+        (" 0 1 +M1 bm Ra8#", " +M1; bm Ra8#;"),
+        (" c0 am I right", " c0 \"am\" \"I\" \"right\";"),
         ("; Ra8; -100; P - R", " Ra8; -100; P - R;"),
     ] {
         assert_eq!(epd(rest).to_string(), format!("{BOARD}{standard}"));

@@ -1,6 +1,7 @@
 //! Tests of the public interface.
 
 mod cases;
+mod editing;
 mod encodings;
 mod epd;
 mod faults;
@@ -8,6 +9,7 @@ mod limits;
 mod properties;
 mod public_data;
 mod reading;
+mod variations;
 mod writing;
 
 use std::path::{Path, PathBuf};
@@ -34,7 +36,7 @@ fn game(text: &str) -> GameRecord {
 /// The moves of a game as we write them, on one line.
 fn movetext(game: &GameRecord) -> String {
     let text = game.to_pgn().unwrap();
-    text.trim_end().rsplit("\n\n").next().unwrap().replace('\n', " ")
+    text.trim_end().rsplit("\"]\n\n").next().unwrap().replace('\n', " ")
 }
 
 /// Each game's moves, or its error.

@@ -52,10 +52,16 @@ const SYNTAX: &[&str] = &[
     "[%clk 0:00:01]",
     "[%eval",
     "hmvc",
+    "bm",
+    "-",
+    "\n\n",
+    "2.",
+    "1...",
+    "0.",
     "a-word-long-enough-to-make-the-line-wrap",
 ];
 
-fn text(pieces: usize) -> impl Strategy<Value = String> {
+pub(crate) fn text(pieces: usize) -> impl Strategy<Value = String> {
     let piece = prop_oneof![9 => select(SYNTAX).prop_map(String::from), 1 => any::<char>().prop_map(String::from)];
     vec(piece, 0..pieces).prop_map(|pieces| pieces.concat())
 }
@@ -91,7 +97,7 @@ fn start() -> impl Strategy<Value = Position> {
     prop_oneof![Just(518), 0..960_u32].prop_map(|number| Position::chess960(number).unwrap())
 }
 
-fn record() -> impl Strategy<Value = GameRecord> {
+pub(crate) fn record() -> impl Strategy<Value = GameRecord> {
     let result = option::of(select(&[GameResult::WhiteWins, GameResult::Draw][..]));
     let lines = vec((text(8), steps(), 0..8_usize), 1..4);
     (start(), vec((text(3), text(8)), 0..3), result, lines).prop_map(

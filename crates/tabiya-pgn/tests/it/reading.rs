@@ -120,3 +120,43 @@ fn chess960_rights_need_no_variant_tag() {
     let stale = crate::game("[FEN \"4k3/8/8/8/8/8/8/R5K1 w KQ - 0 1\"] *");
     assert!(!stale.line.start().has_castling_rights());
 }
+
+#[test]
+fn other_names_for_the_ordinary_rules_are_read() {
+    let regular = game("[Variant \"Regular\"]\n1. e4 inf e5 *");
+    assert_eq!(movetext(&regular), "1. e4 $13 e5 *");
+    // Castling from the d-file follows other rules, and must not be read as Chess960's.
+    let reversed = "[Variant \"wild/1\"] [FEN \"r2k3r/8/8/8/8/8/8/R2K3R w KQkq - 0 1\"]";
+    assert_eq!(outcomes(format!("{reversed} 1. Kd2")), ["1. Kd2 *"]);
+    assert!(outcomes(format!("{reversed} 1. O-O"))[0].contains("not a legal move"));
+}
+
+#[test]
+fn a_fen_tag_loses_its_semicolon() {
+    let game = game("[FEN \"4k3/8/8/8/8/8/8/4K3 w - - 0 1 ;\"] *");
+    assert_eq!(game.tags.get("FEN"), Some("4k3/8/8/8/8/8/8/4K3 w - - 0 1"));
+}
+
+#[test]
+fn moves_may_be_counted_from_zero() {
+    let text = "[Event \"a\"]\n0. e4 {x} 0... e5\n1. Nf3 0.5-0.5";
+    assert_eq!(outcomes(text), ["1. e4 {x} 1... e5 2. Nf3 1/2-1/2"]);
+}
+
+#[test]
+fn paragraphs_survive_and_wrapping_does_not() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = "1. e4 {Two\nplans:\n \n\n- short [%clk 0:01:00]\n\n- long\n\n} *";
+        let written = game(&text.replace('\n', line_end)).to_string();
+        assert_eq!(written, "1. e4 {[%clk 0:01:00] Two plans:\n\n- short\n\n- long} *\n\n");
+    }
+}
+
+#[test]
+fn a_string_parses_as_exactly_one_game() {
+    let parse =
+        |text: &str| text.parse::<tabiya_pgn::GameRecord>().map_err(|error| error.to_string());
+    assert_eq!(parse("Title\n1. e4 *\nThe end"), Ok(game("1. e4")));
+    assert!(parse("").unwrap_err().contains("not PGN"));
+    assert!(parse("1. e4 *\n1. d4 *").unwrap_err().starts_with("game 2, line 2: a second game"));
+}

@@ -61,3 +61,20 @@ fn only_legal_moves_and_fitting_variations_can_be_added() {
     record.line.add_variation(0, line).unwrap();
     assert_eq!(movetext(&record), "1. e4 (1. d4) 1... e5 *");
 }
+
+#[test]
+fn display_repairs_the_tags_that_to_pgn_refuses() {
+    let right = game("[SetUp \"1\"] [FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"] 1. Ra7");
+    let mut wrong = right.clone();
+    wrong.tags.remove("FEN");
+    wrong.tags.set("Variant", "Atomic");
+    assert_eq!(wrong.to_string(), right.to_pgn().unwrap());
+
+    let mut repeated = game("[Event \"a\"] [Site \"b\"] [Site \"c\"] 1. e4");
+    repeated.tags.remove("Event");
+    assert_eq!(game(&repeated.to_string()), game("[Site \"b\"] 1. e4"));
+
+    let mut empty = game("1. e4");
+    empty.line.truncate(0);
+    assert_eq!(game(&empty.to_string()), GameRecord::default());
+}

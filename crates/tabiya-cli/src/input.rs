@@ -50,6 +50,9 @@ impl Log {
         loop {
             match reader.next_noting(|text| self.say("note", text)).transpose() {
                 Ok(game) => {
+                    for warning in reader.warnings() {
+                        self.say("note", warning);
+                    }
                     if game.is_some() && reader.is_cut_short() {
                         let number = reader.game_number();
                         self.say("note", format_args!("game {number}: the file ends before the result, so moves may be missing"));

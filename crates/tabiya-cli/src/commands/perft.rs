@@ -10,6 +10,7 @@ use tabiya_board::{CastlingMode, PerftCase, Position, divide, perft};
 use tabiya_pgn::Input;
 
 use crate::input::open;
+use crate::interrupt;
 use crate::output::Optional;
 use crate::position::read_position;
 
@@ -66,6 +67,7 @@ fn check_suite(cases: &[PerftCase], max_depth: u32) -> anyhow::Result<ExitCode> 
     let mut out = Optional(io::stdout().lock());
     let progress = ProgressBar::new(cases.len() as u64);
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
+    interrupt::watch();
     for case in progress.wrap_iter(cases.iter()) {
         let counts: Vec<_> = case.counts.iter().filter(|(depth, _)| *depth <= max_depth).collect();
         let (tally, remark) = match &case.position {
@@ -73,17 +75,11 @@ fn check_suite(cases: &[PerftCase], max_depth: u32) -> anyhow::Result<ExitCode> 
             Some(_) if counts.is_empty() => {
                 (&mut skipped, Some(format!("skipped: no count up to depth {max_depth}")))
             }
-            Some(position) => {
-                let failure = counts.into_iter().find_map(|&(depth, expected)| {
-                    let found = perft(position, depth);
-                    (found != expected).then(|| {
-                        format!(
-                            "failed: depth {depth} gives {found}, not {expected}, in {position}"
-                        )
-                    })
-                });
-                (if failure.is_some() { &mut failed } else { &mut passed }, failure)
-            }
+            Some(position) => match first_mismatch(position, &counts) {
+                Ok(None) => (&mut passed, None),
+                Ok(failure) => (&mut failed, failure),
+                Err(_) => break,
+            },
         };
         *tally += 1;
         if let Some(remark) = remark {
@@ -92,6 +88,31 @@ fn check_suite(cases: &[PerftCase], max_depth: u32) -> anyhow::Result<ExitCode> 
     }
     progress.finish_and_clear();
     writeln!(out, "{passed} passed, {failed} failed, {skipped} skipped")?;
+    interrupt::check()?;
     ensure!(passed + failed > 0, "the suite has nothing to check");
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Describes the first count that differs. It fails only when interrupted.
+fn first_mismatch(position: &Position, counts: &[&(u32, u64)]) -> io::Result<Option<String>> {
+    for &&(depth, expected) in counts {
+        let found = interruptible_perft(position, depth)?;
+        if found != expected {
+            return Ok(Some(format!(
+                "failed: depth {depth} gives {found}, not {expected}, in {position}"
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// Counts in parts that each take a fraction of a second, so that Ctrl-C is heard between them.
+fn interruptible_perft(position: &Position, depth: u32) -> io::Result<u64> {
+    const QUICK_DEPTH: u32 = 5;
+    interrupt::check()?;
+    if depth <= QUICK_DEPTH {
+        return Ok(perft(position, depth));
+    }
+    let children = position.legal_moves().into_iter().map(|mv| position.play_unchecked(mv));
+    children.map(|child| interruptible_perft(&child, depth - 1)).sum()
 }

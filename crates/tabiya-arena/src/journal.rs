@@ -1,57 +1,21 @@
 //! The PGN file of a match, which is also all that is needed to resume it.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use tabiya_pgn::limits::MAX_BYTES;
-use tabiya_pgn::{GameRecord, Reader, WriteError};
+use tabiya_pgn::{GameRecord, Reader};
 
 use crate::fingerprint::Fingerprint;
-use crate::record::{self, EVENT, PLIES_TAG, SETTINGS_TAG};
-use crate::{GameSummary, Match};
+use crate::schedule::Schedule;
+use crate::text::{join_words, split_words};
+use crate::{GameSummary, JournalError, tags};
 
 /// A written game survives our own death at once. Only a power cut needs the disk to be waited for.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
-
-/// Why a match's PGN file cannot be used. A refused file is left untouched.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JournalError {
-    /// The system refused.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// A game could not be written.
-    #[error(transparent)]
-    Write(#[from] WriteError),
-    /// It is a pipe, a device or a folder.
-    #[error("it is not a regular file")]
-    NotAFile,
-    /// Another match has it open.
-    #[error("another match is writing to it")]
-    Busy,
-    /// It holds something other than the games of a match.
-    #[error("line {0} does not start a game of this match; choose another file")]
-    Foreign(u64),
-    /// A game before the last is damaged or repeated.
-    #[error("the game at line {line} {cause}; delete it to have it played again")]
-    Damaged {
-        /// Where it starts.
-        line: u64,
-        /// What is wrong.
-        cause: String,
-    },
-    /// Its games were played under other settings, of the kind named.
-    #[error("its games were played with other {0}; repeat those or choose another file")]
-    OtherSettings(String),
-    /// Its games were played by other executables.
-    #[error(
-        "an engine's program has changed since its games were played; choose another file, or allow rebuilt engines"
-    )]
-    Rebuilt,
-}
 
 /// What an earlier run left.
 #[derive(Default)]
@@ -61,32 +25,89 @@ pub(crate) struct History {
     pub(crate) repaired: bool,
 }
 
+impl History {
+    fn admit(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        schedule: &Schedule,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<(), JournalError> {
+        if !text.starts_with(header().as_bytes()) {
+            return Err(JournalError::Foreign(line));
+        }
+        let damaged = |cause: String| JournalError::Damaged { line, cause };
+        for record in Reader::new(text) {
+            let record =
+                record.map_err(|error| damaged(format!("is unreadable ({})", error.kind)))?;
+            record.tags.get(tags::SETTINGS).ok_or(JournalError::Foreign(line))?;
+            let game =
+                GameSummary::of(&record, 0).ok().filter(|g| g.number > 0 && has_all_moves(&record));
+            let game = game.ok_or_else(|| damaged("is incomplete".to_owned()))?;
+            fingerprint.check(schedule.pairing(game.number), &record.tags)?;
+            if !self.numbers.insert(game.number) {
+                return Err(damaged(format!("repeats game {}", game.number)));
+            }
+            self.games.push(game);
+        }
+        Ok(())
+    }
+}
+
+/// The [`Match::command`](crate::Match::command) of the last run that wrote a game to a PGN file.
+///
+/// It names programs to run, so trust it no more than the file.
+///
+/// # Errors
+/// If the file cannot be read, or holds no command.
+pub fn recorded_command(path: &Path) -> Result<Vec<String>, JournalError> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(JournalError::NotAFile);
+    }
+    let games = Reader::open(path)?.flatten().filter(has_all_moves);
+    let commands = games.filter_map(|game| split_words(game.tags.get(tags::COMMAND)?));
+    commands.last().ok_or(JournalError::NoCommand)
+}
+
 pub(crate) struct Journal {
     file: File,
-    fingerprint: Fingerprint,
-    allow_rebuilt: bool,
+    /// The path of a file that this run created, until it has a game.
+    unused: Option<PathBuf>,
     synced: Instant,
 }
 
 impl Journal {
     /// Opens or creates the file, locks it, reads its games and cuts off a half-written last one.
-    pub(crate) fn open(path: &Path, contest: &Match) -> Result<(Self, History), JournalError> {
+    pub(crate) fn open(
+        path: &Path,
+        schedule: &Schedule,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<(Self, History), JournalError> {
         if path.exists() && !path.is_file() {
             return Err(JournalError::NotAFile);
         }
+        let unused = fs::symlink_metadata(path).is_err().then(|| path.to_owned());
         let file = File::options().read(true).append(true).create(true).open(path)?;
         // Some network file systems have no locks, which is no reason not to play.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(JournalError::Busy);
         }
-        let (fingerprint, allow_rebuilt) = (Fingerprint::of(contest), contest.allow_rebuilt);
-        let journal = Self { file, fingerprint, allow_rebuilt, synced: Instant::now() };
-        let history = journal.recover(path)?;
+        let journal = Self { file, unused, synced: Instant::now() };
+        let history = journal.recover(path, schedule, fingerprint)?;
         Ok((journal, history))
     }
 
-    pub(crate) fn append(&mut self, mut record: GameRecord) -> Result<(), JournalError> {
-        record.tags.set(SETTINGS_TAG, &self.fingerprint);
+    pub(crate) fn append(
+        &mut self,
+        mut record: GameRecord,
+        command: &[String],
+    ) -> Result<(), JournalError> {
+        let command = join_words(command.iter().cloned());
+        // A tag cannot hold control characters, and no command is better than an altered one.
+        if !command.is_empty() && !command.contains(char::is_control) {
+            record.tags.set(tags::COMMAND, command);
+        }
+        self.unused = None;
         record.write_to(&self.file)?;
         if self.synced.elapsed() >= SYNC_INTERVAL {
             self.sync()?;
@@ -99,7 +120,12 @@ impl Journal {
         Ok(self.file.sync_data()?)
     }
 
-    fn recover(&self, path: &Path) -> Result<History, JournalError> {
+    fn recover(
+        &self,
+        path: &Path,
+        schedule: &Schedule,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<History, JournalError> {
         let mut history = History::default();
         let mut input = BufReader::new(&self.file);
         let (mut offset, mut line) = (0, 1);
@@ -109,13 +135,13 @@ impl Journal {
             let blank = block.len() - block.trim_ascii_start().len();
             let first_line = line + count_lines(&block[..blank]);
             if is_closed {
-                self.admit(text, first_line, &mut history)?;
+                history.admit(text, first_line, schedule, fingerprint)?;
             } else if text.is_empty() {
                 return Ok(history);
             } else if block.len() > MAX_BYTES || !is_start_of_one_game(text) {
                 return Err(JournalError::Foreign(first_line));
             } else if is_whole_game(text) {
-                self.admit(text, first_line, &mut history)?;
+                history.admit(text, first_line, schedule, fingerprint)?;
                 (&self.file).write_all(if block.ends_with(b"\n") { b"\n" } else { b"\n\n" })?;
                 return Ok(history);
             } else {
@@ -127,32 +153,13 @@ impl Journal {
             line += count_lines(&block);
         }
     }
-
-    fn admit(&self, text: &[u8], line: u64, history: &mut History) -> Result<(), JournalError> {
-        if !text.starts_with(header().as_bytes()) {
-            return Err(JournalError::Foreign(line));
-        }
-        let damaged = |cause: String| JournalError::Damaged { line, cause };
-        for record in Reader::new(text) {
-            let record =
-                record.map_err(|error| damaged(format!("is unreadable ({})", error.kind)))?;
-            let settings = record.tags.get(SETTINGS_TAG).ok_or(JournalError::Foreign(line))?;
-            self.fingerprint.check(settings, self.allow_rebuilt)?;
-            let game = record::summarise(&record, 0)
-                .ok()
-                .filter(|g| g.number > 0 && has_all_moves(&record));
-            let game = game.ok_or_else(|| damaged("is incomplete".to_owned()))?;
-            if !history.numbers.insert(game.number) {
-                return Err(damaged(format!("repeats game {}", game.number)));
-            }
-            history.games.push(game);
-        }
-        Ok(())
-    }
 }
 
 impl Drop for Journal {
     fn drop(&mut self) {
+        if let Some(path) = &self.unused {
+            let _ = fs::remove_file(path);
+        }
         // Closing alone would leave the lock with any child process that is just being started.
         let _ = self.file.unlock();
     }
@@ -180,7 +187,7 @@ fn count_lines(bytes: &[u8]) -> u64 {
 }
 
 fn header() -> String {
-    format!("[Event \"{EVENT}\"]")
+    format!("[Event \"{}\"]", tags::EVENT)
 }
 
 /// Whether an interrupted write of ours could have left `text`. A power cut may pad it with zeros.
@@ -200,6 +207,6 @@ fn is_whole_game(text: &[u8]) -> bool {
 }
 
 fn has_all_moves(record: &GameRecord) -> bool {
-    record.tags.get(PLIES_TAG).and_then(|plies| plies.parse().ok())
+    record.tags.get(tags::PLIES).and_then(|plies| plies.parse().ok())
         == Some(record.line.plies().len())
 }

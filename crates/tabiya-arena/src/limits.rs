@@ -39,6 +39,12 @@ pub fn parse_seconds(text: &str) -> Result<Duration, TimeError> {
 }
 
 /// A game clock's setting, written `[MOVES/]BASE[+INCREMENT]` in seconds as in PGN: `8+0.08`, `40/60`.
+///
+/// ```
+/// let control: tabiya_arena::TimeControl = "40/1:30+0.5".parse()?;
+/// assert_eq!(control.to_string(), "40/90+0.5");
+/// # Ok::<(), tabiya_arena::TimeError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeControl {
     moves: Option<NonZeroU32>,

@@ -1,5 +1,6 @@
 //! The positions that games start from.
 
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
@@ -19,26 +20,47 @@ pub enum OpeningError {
     /// A game of PGN is bad.
     #[error(transparent)]
     Pgn(#[from] ReadError),
-    /// An opening has a null move, which engines cannot be sent.
-    #[error("line {0}: the opening has a null move")]
-    NullMove(u64),
-    /// An opening leaves nothing to play.
-    #[error("line {line}: the game is over within the opening ({ending})")]
-    Finished {
-        /// Where the opening starts in the file.
-        line: u64,
-        /// How it ends.
-        ending: Ending,
-    },
     /// The file has none.
     #[error("there are no openings")]
     Empty,
+    /// Every opening in the file was skipped.
+    #[error("none of the openings can be played")]
+    Unplayable,
     /// The file has more than [`Openings::MAX`].
     #[error("there are more than {} openings", Openings::MAX)]
     TooMany,
     /// The system has no room for them.
     #[error("line {0}: there is no memory for more openings")]
     Memory(u64),
+}
+
+/// A part of a file of openings that is not played.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum OpeningNote {
+    /// Text in PGN that belongs to no game.
+    Text(SkippedText),
+    /// The opening that starts on this line has a null move, which engines cannot be sent.
+    NullMove(u64),
+    /// An opening reaches or passes through the end of the game.
+    Finished {
+        /// Where the opening starts in the file.
+        line: u64,
+        /// How it ends.
+        ending: Ending,
+    },
+}
+
+impl fmt::Display for OpeningNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::NullMove(line) => write!(f, "line {line}: the opening has a null move"),
+            Self::Finished { line, ending } => {
+                write!(f, "line {line}: the game is over within the opening ({ending})")
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +86,17 @@ impl Opening {
 /// At least one opening. Each round of a match takes the next, and the first again after the last.
 ///
 /// The default is the start position alone.
+///
+/// ```
+/// use tabiya_arena::Openings;
+/// use tabiya_pgn::Input;
+///
+/// let book = "1. e4 c5 2. Nf3 *\n\n1. d4 d5 2. c4 *";
+/// let openings = Openings::read(Input::new(book.as_bytes()), Some(2))?.shuffled(1);
+/// assert_eq!(openings.count(), 2);
+/// assert!(openings.games().all(|game| game.moves().len() == 2));
+/// # Ok::<(), tabiya_arena::OpeningError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Openings(Arc<Vec<Opening>>);
 
@@ -87,51 +120,70 @@ impl Openings {
     }
 
     /// Reads EPD, FEN lines or PGN, whichever the content is. Of a PGN game, the first `plies` plies
-    /// of the main line are taken, or all.
+    /// of the main line are taken, or all. Openings that cannot be played are skipped.
     ///
     /// # Errors
-    /// At the first opening that is unreadable or already over, or if there are none or too many.
+    /// At the first opening that is unreadable, or if there are none or too many.
     pub fn read(input: Input<'_>, plies: Option<usize>) -> Result<Self, OpeningError> {
         Self::read_noting(input, plies, |_| {})
     }
 
-    /// Like [`read`](Self::read), and tells `note` of the text in PGN that belongs to no game.
+    /// Like [`read`](Self::read), and tells `note` of all that it skips.
     ///
     /// # Errors
     /// As [`read`](Self::read).
     pub fn read_noting(
         mut input: Input<'_>,
         plies: Option<usize>,
-        mut note: impl FnMut(&SkippedText),
+        mut note: impl FnMut(&OpeningNote),
     ) -> Result<Self, OpeningError> {
-        let mut openings = Vec::new();
-        let mut add = |opening: Opening, line| {
-            if let (_, Some(ending)) = opening.replay() {
-                return Err(OpeningError::Finished { line, ending });
-            }
-            if openings.len() == Self::MAX {
+        let (mut openings, mut has_skipped) = (Vec::new(), false);
+        // Returns the reason if the opening is skipped. One with a null move has no list of moves.
+        let mut add = |start: Position, moves: Option<Box<[Move]>>, line: u64| {
+            let opening = moves.map(|moves| Opening { start, moves });
+            let skipped = match opening.as_ref().map(Opening::replay) {
+                None => Some(OpeningNote::NullMove(line)),
+                Some((_, ending)) => ending.map(|ending| OpeningNote::Finished { line, ending }),
+            };
+            if skipped.is_some() {
+                has_skipped = true;
+            } else if openings.len() == Self::MAX {
                 return Err(OpeningError::TooMany);
+            } else {
+                openings.try_reserve(1).map_err(|_| OpeningError::Memory(line))?;
+                openings.extend(opening);
             }
-            openings.try_reserve(1).map_err(|_| OpeningError::Memory(line))?;
-            openings.push(opening);
-            Ok(())
+            Ok(skipped)
         };
         if input.format() == Format::Epd {
             let mut reader = EpdReader::from(input);
             while let Some(epd) = reader.next() {
-                add(Opening { start: epd?.position, moves: Box::default() }, reader.line())?;
+                add(epd?.position, Some(Box::default()), reader.line())?.iter().for_each(&mut note);
             }
         } else {
             let mut reader = Reader::from(input);
-            while let Some(record) = reader.next_noting(&mut note) {
-                let (line, place) = (record?.line, reader.game_line());
+            while let Some(record) =
+                reader.next_noting(|text| note(&OpeningNote::Text(text.clone())))
+            {
+                let line = record?.line;
                 let moves =
                     line.plies().iter().take(plies.unwrap_or(usize::MAX)).map(tabiya_pgn::Ply::mv);
-                let moves = moves.collect::<Option<_>>().ok_or(OpeningError::NullMove(place))?;
-                add(Opening { start: *line.start(), moves }, place)?;
+                add(*line.start(), moves.collect(), reader.game_line())?.iter().for_each(&mut note);
             }
         }
-        if openings.is_empty() { Err(OpeningError::Empty) } else { Ok(Self(Arc::new(openings))) }
+        match openings.len() {
+            0 if has_skipped => Err(OpeningError::Unplayable),
+            0 => Err(OpeningError::Empty),
+            _ => Ok(Self(Arc::new(openings))),
+        }
+    }
+
+    /// The same openings, from the one with this number (counted from 1) and round to the one before it.
+    #[must_use]
+    pub fn starting_at(mut self, number: NonZeroUsize) -> Self {
+        let skipped = (number.get() - 1) % self.count();
+        Arc::make_mut(&mut self.0).rotate_left(skipped);
+        self
     }
 
     /// The same openings in an order that `seed` decides.
@@ -151,6 +203,11 @@ impl Openings {
     /// How many there are.
     pub fn count(&self) -> usize {
         self.0.len()
+    }
+
+    /// Each opening as a game to go on with.
+    pub fn games(&self) -> impl ExactSizeIterator<Item = Game> {
+        self.0.iter().map(|opening| opening.replay().0)
     }
 
     pub(crate) fn need_chess960(&self) -> bool {

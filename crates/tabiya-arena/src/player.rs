@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use crate::text::split_words;
 use crate::{Limits, TimeError};
 
 /// A setting of a player that could not be read.
@@ -31,6 +32,16 @@ pub enum PlayerError {
 }
 
 /// A UCI program in a match. It is started directly, never through a shell.
+///
+/// ```
+/// use tabiya_arena::Player;
+///
+/// let mut player = Player::new("engines/augur");
+/// player.set("tc=8+0.08")?;
+/// player.set("option.Move Overhead=10")?;
+/// assert_eq!((&*player.name, &*player.limits.to_string()), ("augur", "tc=8+0.08"));
+/// # Ok::<(), tabiya_arena::PlayerError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Player {
@@ -133,21 +144,6 @@ impl Player {
 
 fn count<T: FromStr>(setting: &str, value: &str) -> Result<T, PlayerError> {
     value.parse().map_err(|_| misfit(setting, "a whole number above zero"))
-}
-
-/// Splits at spaces outside quotes. Unlike a shell, it keeps the backslashes of Windows paths.
-fn split_words(text: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    for character in text.chars() {
-        match (quote, character) {
-            (None, '"' | '\'') => (quote, word) = (Some(character), word.or(Some(String::new()))),
-            (None, _) if character.is_whitespace() => words.extend(word.take()),
-            (Some(open), _) if open == character => quote = None,
-            _ => word.get_or_insert_default().push(character),
-        }
-    }
-    words.extend(word);
-    quote.is_none().then_some(words)
 }
 
 fn misfit(setting: &str, expected: &'static str) -> PlayerError {

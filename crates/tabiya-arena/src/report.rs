@@ -3,42 +3,75 @@
 use std::fmt;
 
 use crate::text::printable;
-use crate::{Anchor, EloModel, Encounter, Rating, RatingError, Ratings, Sprt, Standings, Verdict};
+use crate::{
+    Anchor, EloModel, Encounter, Obstacle, Rating, RatingError, Ratings, Sprt, SprtSample,
+    Standings, Verdict,
+};
 
 /// Standings with their ratings. `Display` gives the table and the lines that follow it.
+///
+/// ```
+/// use tabiya_arena::{Report, Sprt, Standings};
+/// use tabiya_pgn::Reader;
+///
+/// let pgn = r#"[White "old"] [Black "new"] 1. e4 0-1  [White "new"] [Black "old"] 1. e4 1/2-1/2"#;
+/// let mut standings = Standings::default();
+/// standings.add_pgn(Reader::new(pgn.as_bytes()), &(1..=2), |_| {});
+/// standings.set_candidate("new")?;
+/// let report = Report::new(&standings, None, Some(Sprt::new(0.0, 10.0)?))?;
+/// assert!(report.to_string().contains("new against old: +1 =1 -0"));
+/// assert_eq!(report.verdict(), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Report<'a> {
-    standings: &'a Standings,
+    pub(crate) standings: &'a Standings,
     ratings: Ratings,
-    /// With just two players: the first one's results, and the rating that is the lead.
-    duel: Option<(Encounter, Rating)>,
-    sprt: Option<Sprt>,
+    pub(crate) head_to_head: Option<HeadToHead<'a>>,
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) sample: SprtSample,
+}
+
+/// The results of just two players, from the side of the first.
+#[derive(Clone, Debug)]
+pub(crate) struct HeadToHead<'a> {
+    pub(crate) names: [&'a str; 2],
+    pub(crate) games: Encounter,
+    pub(crate) lead: Rating,
 }
 
 impl<'a> Report<'a> {
-    /// Rates the players. Of just two, the second is the anchor unless another is given, so that the
-    /// table shows their difference. `sprt` tests the first player against the second.
+    /// Rates the players. Of just two, the baseline is the anchor unless another is given, so that the
+    /// table shows their difference.
+    ///
+    /// `sprt` tests [the candidate](Standings::set_candidate) or, if the standings know of none, the player
+    /// who is not the anchor.
     ///
     /// # Errors
-    /// As [`Ratings::new`].
+    /// As [`Ratings::new`], and if there is a test but no telling whom it tests.
     pub fn new(
         standings: &'a Standings,
         anchor: Option<&Anchor>,
         sprt: Option<Sprt>,
     ) -> Result<Self, RatingError> {
-        let results = standings.results();
-        let [first, second] = standings.players() else {
-            return Ok(Self {
-                standings,
-                ratings: Ratings::new(&results, anchor)?,
-                duel: None,
-                sprt,
-            });
+        let (results, players) = (standings.results(), standings.players());
+        let anchored = anchor.map(|anchor| Ratings::new(&results, Some(anchor))).transpose()?;
+        let unanchored = anchor.and_then(|anchor| players.iter().position(|p| p != anchor.name()));
+        let candidate = standings.candidate().or(unanchored).filter(|_| players.len() == 2);
+        if sprt.is_some() && candidate.is_none() {
+            return Err(RatingError::NoCandidate);
+        }
+        let first = candidate.unwrap_or(0);
+        let (ratings, head_to_head) = if players.len() == 2 {
+            let names = [first, 1 - first].map(|index| players[index].as_str());
+            let difference = Ratings::new(&results, Some(&Anchor::new(names[1], 0)))?;
+            let (games, lead) = (results.between(names[0], names[1]), difference.get(names[0]));
+            let head_to_head = lead.cloned().map(|lead| HeadToHead { names, games, lead });
+            (anchored.unwrap_or(difference), head_to_head)
+        } else {
+            (anchored.map_or_else(|| Ratings::new(&results, None), Ok)?, None)
         };
-        let difference = Ratings::new(&results, Some(&Anchor::new(second, 0)))?;
-        let duel = difference.get(first).map(|lead| (results.between(first, second), lead.clone()));
-        let ratings = if anchor.is_some() { Ratings::new(&results, anchor)? } else { difference };
-        Ok(Self { standings, ratings, duel, sprt })
+        Ok(Self { standings, ratings, head_to_head, sprt, sample: standings.sample_of(first) })
     }
 
     /// The rating table.
@@ -48,12 +81,17 @@ impl<'a> Report<'a> {
 
     /// The test's decision, if there is a test and it has one.
     pub fn verdict(&self) -> Option<Verdict> {
-        self.sprt?.verdict(self.standings.leading_pairs())
+        self.sample.verdict(self.sprt?).ok()?
+    }
+
+    /// Why the test ended without a decision, if it did.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        self.sample.verdict(self.sprt?).err()
     }
 
     /// The state of play on one line.
     pub fn headline(&self) -> String {
-        let state = if let Some((games, lead)) = &self.duel {
+        let state = if let Some(HeadToHead { games, lead, .. }) = &self.head_to_head {
             format!("+{} ={} -{}, {}", games.wins, games.draws, games.losses, describe_lead(lead))
         } else {
             let entry =
@@ -68,7 +106,27 @@ impl<'a> Report<'a> {
 
     fn describe_llr(&self, sprt: Sprt) -> String {
         let (lower, upper) = sprt.thresholds();
-        format!("LLR {:.2} ({lower:.2}, {upper:.2})", sprt.llr(self.standings.leading_pairs()))
+        format!("LLR {:.2} ({lower:.2}, {upper:.2})", sprt.llr(self.sample.pairs))
+    }
+
+    fn write_test(&self, sprt: Sprt, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (elo0, elo1) = sprt.hypotheses();
+        let unit = if sprt.model() == EloModel::Normalized { " normalized" } else { "" };
+        let verdict = match self.sample.verdict(sprt) {
+            Ok(Some(Verdict::AcceptH1)) => "passed (H1 accepted)".to_owned(),
+            Ok(Some(Verdict::AcceptH0)) => "failed (H0 accepted)".to_owned(),
+            Ok(None) => "undecided".to_owned(),
+            Err(obstacle) => format!("no verdict: {obstacle}"),
+        };
+        writeln!(f, "SPRT [{elo0}, {elo1}]{unit}: {}, {verdict}", self.describe_llr(sprt))?;
+        let SprtSample { repeated, failed, .. } = self.sample;
+        for (count, reason) in [(repeated, "a game was a repeat"), (failed, "the baseline failed")]
+        {
+            if count > 0 {
+                writeln!(f, "Pairs left out of the SPRT because {reason}: {count}")?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -84,24 +142,18 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let standings = self.standings;
         writeln!(f, "{}", self.ratings)?;
-        if let Some((Encounter { wins, draws, losses, pairs, .. }, lead)) = &self.duel {
-            let [first, second] = [0, 1].map(|i| printable(&standings.players()[i]));
-            writeln!(
-                f,
-                "{first} against {second}: +{wins} ={draws} -{losses}, {}",
-                describe_lead(lead)
-            )?;
-            writeln!(f, "Pairs scoring 0 to 2: {pairs:?}")?;
+        if let Some(HeadToHead { names, games, lead }) = &self.head_to_head {
+            let Encounter { wins, draws, losses, pairs, .. } = games;
+            let ([first, second], lead) = (names.map(printable), describe_lead(lead));
+            writeln!(f, "{first} against {second}: +{wins} ={draws} -{losses}, {lead}")?;
+            write!(f, "LOS {:.1}%", 100.0 * games.likelihood_of_superiority())?;
+            if let Some((elo, margin)) = games.normalized_elo() {
+                write!(f, ", normalized Elo {elo:+.1} +/- {margin:.1}")?;
+            }
+            writeln!(f, "\nPairs scoring 0 to 2: {pairs:?}")?;
         }
         if let Some(sprt) = self.sprt {
-            let (elo0, elo1) = sprt.hypotheses();
-            let unit = if sprt.model() == EloModel::Normalized { " normalized" } else { "" };
-            let verdict = match self.verdict() {
-                Some(Verdict::AcceptH1) => "passed (H1 accepted)",
-                Some(Verdict::AcceptH0) => "failed (H0 accepted)",
-                None => "undecided",
-            };
-            writeln!(f, "SPRT [{elo0}, {elo1}]{unit}: {}, {verdict}", self.describe_llr(sprt))?;
+            self.write_test(sprt, f)?;
         }
         let (games, distinct) = (standings.games(), standings.distinct_games());
         writeln!(
@@ -110,10 +162,7 @@ impl fmt::Display for Report<'_> {
             standings.adjudicated()
         )?;
         if distinct * 10 < games * 9 {
-            writeln!(
-                f,
-                "Many games repeat another move for move, so the error bars are too narrow."
-            )?;
+            writeln!(f, "Many games repeat another move for move, which widens the error bars.")?;
         }
         if standings.forfeits().is_empty() {
             writeln!(f, "Forfeits: none")?;
@@ -125,9 +174,6 @@ impl fmt::Display for Report<'_> {
         }
         for (name, count) in standings.warnings() {
             writeln!(f, "Warnings about {}: {count}", printable(name))?;
-        }
-        for (name, reason) in standings.refused_options() {
-            writeln!(f, "Not set for {name}: {reason}")?;
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ pub enum Format {
 
 /// One scheduled game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fixture {
+pub(crate) struct Pairing {
     /// Counted from 1.
     pub(crate) number: u64,
     /// Counted from 1. In a round, every pairing plays one opening with both colours.
@@ -25,7 +25,7 @@ pub(crate) struct Fixture {
     pub(crate) players: [usize; 2],
 }
 
-/// Maps game numbers to fixtures. The mapping ignores the match's length, so a match can be extended.
+/// Maps game numbers to players and rounds. The mapping ignores the match's length, so a match can be extended.
 pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,
 }
@@ -47,11 +47,11 @@ impl Schedule {
     }
 
     /// The game `number`, counted from 1.
-    pub(crate) fn fixture(&self, number: u64) -> Fixture {
+    pub(crate) fn pairing(&self, number: u64) -> Pairing {
         let pair = (number - 1) / 2;
         let [a, b] = self.pairings[(pair % self.pairings()) as usize];
         let players = if number % 2 == 1 { [a, b] } else { [b, a] };
-        Fixture { number, round: pair / self.pairings() + 1, players }
+        Pairing { number, round: pair / self.pairings() + 1, players }
     }
 }
 
@@ -61,7 +61,7 @@ mod tests {
 
     fn games(format: Format, players: usize, count: u64) -> Vec<(u64, [usize; 2])> {
         let schedule = Schedule::new(format, players).unwrap();
-        (1..=count).map(|n| schedule.fixture(n)).map(|f| (f.round, f.players)).collect()
+        (1..=count).map(|n| schedule.pairing(n)).map(|f| (f.round, f.players)).collect()
     }
 
     #[test]

@@ -60,15 +60,15 @@ impl fmt::Display for Warning {
 
 /// Watches one search, and keeps the first fault of each kind.
 #[derive(Default)]
-pub(crate) struct Inspector {
+pub(crate) struct PvChecker {
     faults: Vec<(WarningKind, String)>,
     /// The latest best line, if its score was exact.
     best_line: Option<Info>,
 }
 
-impl Inspector {
+impl PvChecker {
     /// Checks a line. `game` is used to replay the PV and is left as it was.
-    pub(crate) fn see(&mut self, game: &mut Game, info: &Info) {
+    pub(crate) fn check(&mut self, game: &mut Game, info: &Info) {
         let length = game.moves().len();
         let fault = replay(game, &info.pv).err().or_else(|| check_mate(game, info));
         while game.moves().len() > length {

@@ -46,7 +46,8 @@ impl fmt::Display for Usage {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    let arguments = commands::matches::arguments().unwrap_or_else(|error| error.exit());
+    match run(Cli::parse_from(arguments).command) {
         Ok(status) => true_status(status),
         // The reader has all that it wants, as in `tabiya pgn games.pgn | head`.
         Err(error) if is_closed_pipe(&error) => true_status(ExitCode::SUCCESS),

@@ -14,12 +14,12 @@ use tempfile::TempDir;
 const ENGINE: &str = r#"
 while read -r command rest; do
     case $command in
-        uci) echo uciok ;;
+        uci) echo 'option name Margin type spin default 0 min 0 max 9'; echo uciok ;;
         isready) echo readyok ;;
-        position) set -- $rest; words=$# ;;
+        position) case $rest in *moves*) set -- x ${rest#*moves} ;; *) set -- x ;; esac; words=$# ;;
         go)
             if [ -e stall ]; then sleep 600 > alive; fi
-            case $words in 1) move=f2f3 ;; 3) move=e7e5 ;; 4) move=g2g4 ;; *) move=d8h4 ;; esac
+            case $words in 1) move=f2f3 ;; 2) move=e7e5 ;; 3) move=g2g4 ;; *) move=d8h4 ;; esac
             echo "bestmove $move" ;;
         quit) exit ;;
     esac
@@ -34,7 +34,19 @@ impl Folder {
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("engine.sh"), ENGINE).unwrap();
+        // Openings that differ in a missing pawn or two, and all leave the fool's mate to play.
+        let ranks = ["1PPPPPPP", "P1PPPPPP", "PP1PPPPP", "2PPPPPP", "PPPPPPPP"];
+        let opening = |index: usize| {
+            let (black, white) = (ranks[index / 5].to_lowercase(), ranks[index % 5]);
+            format!("[FEN \"rnbqkbnr/{black}/8/8/8/8/{white}/RNBQKBNR w - - 0 1\"]\n\n*\n\n")
+        };
+        fs::write(folder.path().join("book.pgn"), (0..25).map(opening).collect::<String>())
+            .unwrap();
         Self(folder)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
     }
 
     fn spawn(&self, arguments: &str) -> Child {
@@ -86,13 +98,14 @@ fn a_match_and_its_file_give_the_same_table() {
     let folder = Folder::new();
     let expected = "\
 Rank  Name  Elo    +    -  games  score  oppo.  draws
-   1  a       0  241  241      4  50.0%      0   0.0%
+   1  a       0  482  482      4  50.0%      0   0.0%
    2  b       0    0    0      4  50.0%      0   0.0%
 
-a against b: +2 =0 -2, Elo +0.0 +/- 240.8
+a against b: +2 =0 -2, Elo +0.0 +/- 481.5
+LOS 50.0%
 Pairs scoring 0 to 2: [0, 0, 2, 0, 0]
 Games: 4, 2 distinct, 0 adjudicated
-Many games repeat another move for move, so the error bars are too narrow.
+Many games repeat another move for move, which widens the error bars.
 Forfeits: none
 ";
     assert_eq!(folder.run(&format!("{PLAY} -n 4 --strict")), (Some(0), expected.to_owned()));
@@ -104,6 +117,9 @@ Forfeits: none
 #[test]
 fn the_exit_status_tells_usage_from_failure() {
     let folder = Folder::new();
+    folder.write("table.svg", "<svg></svg>");
+    folder
+        .write("repeats.pgn", "1. f3 *\n\n1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. d4 d5 *");
     for (arguments, status, text) in [
         ("Hash=1", 2, "\"Hash=1\" is not a setting"),
         ("--tc 1+x", 2, "\"x\" is not a time"),
@@ -113,13 +129,18 @@ fn the_exit_status_tells_usage_from_failure() {
         ("--svg nowhere/table.svg", 2, "its folder does not exist"),
         ("--anchor c", 1, "\"c\" is not among the players"),
         ("--openings none.epd", 1, "cannot open none.epd"),
-        ("option.Hash=1", 0, "Not set for b: there is no option \"Hash\""),
-        ("option.Hash=1 --strict", 1, "Not set for b"),
-        ("--sprt -100,0", 0, "passed (H1 accepted)"),
-        ("--sprt 0,100", 1, "failed (H0 accepted)"),
+        ("--openings table.svg", 1, "this is an SVG drawing, not openings"),
+        ("--svg table.svg", 1, "--force"),
+        ("--openings book.pgn --pgn book.pgn", 1, "input"),
+        ("option.Hash=1", 1, "b: there is no option \"Hash\""),
+        ("option.Margin=10", 1, "b: option Margin takes a whole number from 0 to 9"),
+        ("--sprt -100,0 --openings book.pgn", 0, "passed (H1 accepted)"),
+        ("--sprt 0,100 --openings book.pgn", 1, "failed (H0 accepted)"),
+        ("--sprt -100,0", 1, "no verdict: the games repeat"),
+        ("--openings repeats.pgn", 0, "warning: repeats.pgn, line 3: the game is over"),
     ] {
         let command =
-            format!("--depth 1 -n 40 --each arg=engine.sh -e sh name=a -e sh name=b {arguments}");
+            format!("--depth 1 -n 60 --each arg=engine.sh -e sh name=a -e sh name=b {arguments}");
         let (code, output) = folder.run(&command);
         assert!(code == Some(status) && output.contains(text), "{arguments}: {code:?}, {output}");
     }
@@ -139,9 +160,114 @@ fn text_that_is_in_no_game_is_noted() {
 #[test]
 fn a_failed_test_fails_even_if_nobody_reads_the_table() {
     let folder = Folder::new();
-    let mut child = folder.spawn(&format!("{PLAY} -n 40 --sprt 0,100"));
+    let mut child = folder.spawn(&format!("{PLAY} -n 40 --sprt 0,100 --openings book.pgn"));
     drop(child.stdout.take());
     assert_eq!(finish(child).0, Some(1));
+}
+
+#[test]
+fn the_command_lines_of_other_runners_are_translated_or_refused_by_name() {
+    let folder = Folder::new();
+    let engines = "-engine cmd=sh name=a option.Margin=3 -engine cmd=sh name=b st=9 tc=inf \
+                   -each proto=uci arg=engine.sh tc=40/1:00+0.5 depth=2 timemargin=250";
+    let (status, output) = folder.run(&format!(
+        "{engines} -openings file=book.pgn format=pgn order=random -rounds 3 -games 2 -repeat \
+         -concurrency 2 -sprt elo0=-5 elo1=5 alpha=0.05 beta=0.1 -resign movecount=3 score=400 \
+         -draw movenumber=34 movecount=8 score=20 -pgnout file=games.pgn notation=san -recover \
+         -ratinginterval 10 --json"
+    ));
+    let report: serde_json::Value = serde_json::from_str(&output).unwrap();
+    assert_eq!((status, &report["games"], &report["distinct"]), (Some(1), &6.into(), &6.into()));
+    assert_eq!(report["head_to_head"]["los"], 0.5);
+    assert_eq!(
+        (&report["sprt"]["elo0"], &report["sprt"]["model"]),
+        (&(-5.0).into(), &"normalized".into())
+    );
+    let games = folder.read("games.pgn");
+    for text in [
+        "[WhiteLimits \"tc=40/60+0.5 depth=2\"]",
+        "[BlackLimits \"movetime=9000 depth=2\"]",
+        "draw-after=0 draw-after-move=34 draw-moves=8 draw-score=20",
+        "resign-moves=3 resign-one-sided=true resign-score=400",
+        "option.Margin=3",
+        "--time-margin=250",
+    ] {
+        assert!(games.contains(text), "{text}: {games}");
+    }
+    assert!(
+        folder.run(&format!("{engines} -games 4 -repeat -pgnout cute.pgn")).1.contains("Games: 4,")
+    );
+    for (words, name) in [
+        ("proto=xboard", "proto=xboard is not supported"),
+        ("ponder", "ponder is not supported"),
+        ("-tb /syzygy", "-tb: not supported"),
+        ("-tournament swiss", "swiss is not supported"),
+        ("-sprt elo0=0 elo1=5 model=bayesian", "model=bayesian is not supported"),
+    ] {
+        let (status, output) = folder.run(&format!("{engines} {words}"));
+        assert!(status == Some(2) && output.contains(name), "{output}");
+    }
+}
+
+#[test]
+fn a_match_resumes_from_its_file_alone_and_redraws_its_own_drawing() {
+    let folder = Folder::new();
+    assert_eq!(folder.run(&format!("{PLAY} -n 2 --openings book.pgn --svg t.svg")).0, Some(0));
+    let elsewhere = Folder::new();
+    let pgn = folder.0.path().join("games.pgn");
+    for arguments in ["-n 6 --time-margin 50", "--strict"] {
+        let (status, output) = elsewhere.run(&format!("--resume {} {arguments}", pgn.display()));
+        assert!(status == Some(0) && output.contains("Games: 6, 6 distinct"), "{output}");
+    }
+    assert!(folder.read("t.svg").contains("\n6\n"));
+}
+
+#[test]
+fn a_match_of_format_version_1_resumes() {
+    let folder = Folder::new();
+    folder.write("games.pgn", include_str!("../../../fixtures/match-v1.pgn"));
+    assert!(folder.run("--resume games.pgn").1.contains("repeat that command"));
+    assert!(folder.run(&format!("{PLAY} --nodes 9")).1.contains("other engine settings"));
+    for games in [4, 6] {
+        let (status, output) = folder.run(&format!("{PLAY} -n {games}"));
+        assert!(status == Some(0) && output.contains("resuming after"), "{output}");
+    }
+    assert_eq!(folder.game_numbers(), [1, 2, 3, 4, 5, 6]);
+}
+
+#[test]
+fn a_program_on_the_search_path_that_was_replaced_is_refused() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    let run = |version: &str| {
+        folder.write("engine", &format!("#!/bin/sh\n# {version}{ENGINE}"));
+        fs::set_permissions(folder.0.path().join("engine"), fs::Permissions::from_mode(0o755))
+            .unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+        command
+            .args("match -e engine name=a -e engine name=b --depth 1 -n 2 --pgn g.pgn".split(' '));
+        command.current_dir(&folder.0).env("PATH", folder.0.path());
+        finish(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    };
+    assert_eq!(run("first").0, Some(0));
+    let (status, output) = run("second");
+    assert!(status == Some(1) && output.contains("a's program"), "{output}");
+}
+
+#[test]
+fn tuning_prints_the_parameters_and_draws_their_paths() {
+    let folder = Folder::new();
+    // Black always wins, so every pair leaves the value where it was.
+    folder.write("p.txt", "\u{feff}Margin,int,4,0,9,1,0.002\r\n");
+    let (status, output) =
+        folder.run("-e sh arg=engine.sh --depth 1 --spsa p.txt -n 8 --pgn games.pgn --svg p.svg");
+    assert!(
+        status == Some(0) && output.starts_with("Margin, int, 4, 0, 9, 1, 0.002\n8 of 8"),
+        "{output}"
+    );
+    assert!(folder.read("p.svg").contains("Margin: 4 to 4"));
+    assert!(folder.run("--resume games.pgn --json").1.starts_with("{\"games\":8,"));
 }
 
 #[test]

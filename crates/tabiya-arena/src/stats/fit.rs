@@ -1,14 +1,26 @@
 //! The maximum-likelihood fit of the logistic rating model, and its variance.
 
-use std::collections::HashMap;
+use std::array::from_fn;
 
-use super::matrix::Laplacian;
-use super::{Encounter, expected_score};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::expected_score;
+use super::laplacian::{Edge, Laplacian};
+use super::results::Encounter;
 
 const MAX_ITERATIONS: usize = 200;
 /// Newton's method overshoots far from the optimum, so no difference moves by more in one step.
 const MAX_STEP: f64 = 1.0;
 const TOLERANCE: f64 = 1e-7;
+/// The most players whose error bars are solved to [`TOLERANCE`].
+const SMALL_POOL: usize = 500;
+/// For larger pools. An error bar is far more accurate than this, as the errors of its terms cancel.
+const ROUGH_TOLERANCE: f64 = 0.02;
+/// The linear systems solved at once.
+const LANES: usize = 8;
+/// The solves spent on the links' leverages.
+const PROBES: usize = 128;
 
 /// Two players, and their results from the side of `a`.
 #[derive(Clone, Copy)]
@@ -22,103 +34,115 @@ impl Link {
     fn expected(&self, logits: &[f64]) -> f64 {
         expected_score(logits[self.a] - logits[self.b])
     }
+}
 
-    /// How sharply these games determine the difference between the two players.
-    fn information(&self, logits: &[f64]) -> f64 {
-        let p = self.expected(logits);
-        self.encounter.games() as f64 * p * (1.0 - p)
-    }
+/// Ratings in log-odds, measured from the mean of some reference players.
+pub(super) struct Fit<'a> {
+    pub(super) logits: Vec<f64>,
+    links: &'a [Link],
+    reference: &'a [usize],
+}
 
-    /// The variance of the points scored, measured with each pair as one observation.
+impl<'a> Fit<'a> {
+    /// Finds the ratings at which every player's expected points equal those scored, by Newton's method.
     ///
-    /// A fit follows its data and so hides `leverage` observations' worth of scatter. That much is put
-    /// back at the variance of games without draws, which keeps short or uniform matches honest.
-    fn scatter(&self, logits: &[f64], leverage: f64) -> f64 {
-        let p = self.expected(logits);
-        let squares = |counts: &[u64], games: f64| -> f64 {
-            let residual = |half_points: usize| half_points as f64 / 2.0 - games * p;
-            counts.iter().enumerate().map(|(i, &n)| n as f64 * residual(i).powi(2)).sum()
+    /// No subset of the players may have taken every point from the rest.
+    pub(super) fn new(players: usize, links: &'a [Link], reference: &'a [usize]) -> Self {
+        let mut fit = Self { logits: vec![0.0; players], links, reference };
+        for _ in 0..MAX_ITERATIONS {
+            let mut gradient = vec![[0.0]; players];
+            for link in links {
+                let expected = link.encounter.games() as f64 * link.expected(&fit.logits);
+                let surplus = link.encounter.points() - expected;
+                gradient[link.a][0] += surplus;
+                gradient[link.b][0] -= surplus;
+            }
+            let step = fit.information().solve(gradient, TOLERANCE).into_flattened();
+            let longest = links.iter().map(|l| (step[l.a] - step[l.b]).abs()).fold(0.0, f64::max);
+            let scale = (MAX_STEP / longest).min(1.0);
+            for (logit, change) in fit.logits.iter_mut().zip(&step) {
+                *logit += scale * change;
+            }
+            if longest < TOLERANCE {
+                break;
+            }
+        }
+        let zero = reference.iter().map(|&p| fit.logits[p]).sum::<f64>() / reference.len() as f64;
+        for logit in &mut fit.logits {
+            *logit -= zero;
+        }
+        fit
+    }
+
+    /// The standard errors of these players' ratings, by the sandwich estimator: each link's variance,
+    /// times the square of how far a point there moves the rating.
+    pub(super) fn errors(&self, players: &[usize]) -> Vec<f64> {
+        let count = self.logits.len();
+        let tolerance = if count <= SMALL_POOL { TOLERANCE } else { ROUGH_TOLERANCE };
+        let information = self.information();
+        let leverages = leverages(&information, count, tolerance);
+        let variance = |(link, leverage): (&Link, f64)| {
+            let p = link.expected(&self.logits);
+            link.encounter.variance(p, leverage * p * (1.0 - p))
         };
-        let Encounter { pairs, singles, .. } = &self.encounter;
-        let observations = pairs.iter().chain(singles).sum::<u64>() as f64;
-        let hidden = leverage * self.information(logits) / observations;
-        squares(pairs, 2.0) + squares(singles, 1.0) + hidden
+        let variances: Vec<_> = self.links.iter().zip(leverages).map(variance).collect();
+
+        let mut errors = Vec::with_capacity(players.len());
+        for batch in players.chunks(LANES) {
+            let mut targets = vec![[0.0; LANES]; count];
+            for (lane, &player) in batch.iter().enumerate() {
+                targets[player][lane] = 1.0;
+                for &other in self.reference {
+                    targets[other][lane] -= 1.0 / self.reference.len() as f64;
+                }
+            }
+            let influence = information.solve(targets, tolerance);
+            let mut sums = [0.0; LANES];
+            for (edge, variance) in information.edges.iter().zip(&variances) {
+                let (a, b) = (influence[edge.a], influence[edge.b]);
+                sums = from_fn(|lane| sums[lane] + variance * (a[lane] - b[lane]).powi(2));
+            }
+            errors.extend(sums[..batch.len()].iter().map(|sum| sum.sqrt()));
+        }
+        errors
+    }
+
+    /// The Fisher information: each edge's weight is how sharply its games determine a difference.
+    fn information(&self) -> Laplacian {
+        let edge = |link: &Link| {
+            let p = link.expected(&self.logits);
+            let weight = (link.encounter.games() as f64 * p * (1.0 - p)).max(1e-12);
+            Edge { a: link.a, b: link.b, weight }
+        };
+        Laplacian::new(self.logits.len(), self.links.iter().map(edge).collect())
     }
 }
 
-/// A rating and its standard error, in log-odds.
-#[derive(Clone, Copy)]
-pub(super) struct Estimate {
-    pub(super) logit: f64,
-    pub(super) error: f64,
-}
-
-/// Rates `players` against the mean of `reference`, from the links among them.
+/// How far the fit follows each link's own results, from 0 to 1.
 ///
-/// No subset of the players may have taken every point from the rest.
-pub(super) fn fit(
-    players: &[usize],
-    reference: &[usize],
-    links: &[Link],
-) -> HashMap<usize, Estimate> {
-    let local: HashMap<_, _> = players.iter().enumerate().map(|(i, &p)| (p, i)).collect();
-    let links: Vec<_> = links
-        .iter()
-        .filter_map(|link| Some(Link { a: *local.get(&link.a)?, b: *local.get(&link.b)?, ..*link }))
-        .collect();
-    let count = players.len();
-    let reference_mean = |values: &[f64]| {
-        reference.iter().map(|p| values[local[p]]).sum::<f64>() / reference.len() as f64
-    };
-
-    let logits = maximise(count, &links);
-    let curvature = curvature(&links, &logits);
-    let inverse: Vec<_> = (0..count)
-        .map(|i| curvature.solve((0..count).map(|j| f64::from(i == j)).collect()))
-        .collect();
-    let reference_row: Vec<_> = inverse.iter().map(|row| reference_mean(row)).collect();
-    let scatter: Vec<_> = links
-        .iter()
-        .map(|link @ &Link { a, b, .. }| {
-            let resistance = inverse[a][a] + inverse[b][b] - 2.0 * inverse[a][b];
-            link.scatter(&logits, link.information(&logits) * resistance)
-        })
-        .collect();
-
-    // The sandwich estimator: each link's scatter, times how far a point there moves the rating.
-    let zero = reference_mean(&logits);
-    let estimate = |i: usize| {
-        let pull = |player: usize| inverse[i][player] - reference_row[player];
-        let terms = links.iter().zip(&scatter).map(|(l, s)| s * (pull(l.a) - pull(l.b)).powi(2));
-        Estimate { logit: logits[i] - zero, error: terms.sum::<f64>().sqrt() }
-    };
-    players.iter().enumerate().map(|(i, &player)| (player, estimate(i))).collect()
-}
-
-/// Finds the ratings at which every player's expected points equal those scored.
-fn maximise(count: usize, links: &[Link]) -> Vec<f64> {
-    let mut logits = vec![0.0; count];
-    for _ in 0..MAX_ITERATIONS {
-        let mut gradient = vec![0.0; count];
-        for link in links {
-            let expected = link.encounter.games() as f64 * link.expected(&logits);
-            let surplus = link.encounter.points() - expected;
-            gradient[link.a] += surplus;
-            gradient[link.b] -= surplus;
+/// The exact values take a solve for each link. With more links than [`PROBES`], all are probed at once
+/// with random signs. That noise hardly reaches an error bar, in which these are many small corrections.
+fn leverages(information: &Laplacian, players: usize, tolerance: f64) -> Vec<f64> {
+    let edges = &information.edges;
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut leverages = vec![0.0; edges.len()];
+    for first in (0..edges.len().min(PROBES)).step_by(LANES) {
+        let mut targets = vec![[0.0; LANES]; players];
+        for (index, edge) in edges.iter().enumerate() {
+            let probes: [f64; LANES] = if edges.len() <= PROBES {
+                from_fn(|lane| f64::from(index == first + lane))
+            } else {
+                from_fn(|_| if rng.random() { 1.0 } else { -1.0 } / (PROBES as f64).sqrt())
+            };
+            for (player, factor) in [(edge.a, edge.weight.sqrt()), (edge.b, -edge.weight.sqrt())] {
+                targets[player] = from_fn(|lane| targets[player][lane] + factor * probes[lane]);
+            }
         }
-        let step = curvature(links, &logits).solve(gradient);
-        let longest = links.iter().map(|l| (step[l.a] - step[l.b]).abs()).fold(0.0, f64::max);
-        let scale = (MAX_STEP / longest).min(1.0);
-        for (logit, change) in logits.iter_mut().zip(&step) {
-            *logit += scale * change;
-        }
-        if longest < TOLERANCE {
-            break;
+        let response = information.solve(targets, tolerance);
+        for (leverage, edge) in leverages.iter_mut().zip(edges) {
+            let ends = response[edge.a].iter().zip(response[edge.b]);
+            *leverage += edge.weight * ends.map(|(a, b)| (a - b).powi(2)).sum::<f64>();
         }
     }
-    logits
-}
-
-fn curvature(links: &[Link], logits: &[f64]) -> Laplacian {
-    Laplacian::factor(logits.len(), links.iter().map(|l| (l.a, l.b, l.information(logits))))
+    leverages
 }

@@ -1,16 +1,15 @@
 //! Ratings for any number of players.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use super::fit::{Link, fit};
-use super::{ELO_PER_LOGIT, Results};
+use super::fit::{Fit, Link};
+use super::graph::Graph;
+use super::results::Results;
+use super::{ELO_PER_LOGIT, Z_95};
 
-/// The most players that one table rates. The fit takes time cubic in their number.
+/// The most players that one table rates. Each player's error bar takes a few passes over all pairings.
 pub const MAX_PLAYERS: usize = 3_000;
-/// Standard errors on each side of a 95% interval.
-const Z_95: f64 = 1.959_964;
 
 /// A player whose rating is given, so that all others are measured from it.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +51,12 @@ pub enum RatingError {
     /// There are more than [`MAX_PLAYERS`] players.
     #[error("{0} players are more than the {MAX_PLAYERS} that one table can rate")]
     TooManyPlayers(usize),
+    /// An SPRT was asked of games that do not say which of two players is being tested.
+    #[error("the games do not say which of two players the SPRT is to test; name the candidate")]
+    NoCandidate,
+    /// The player to be tested is not among the players.
+    #[error("the candidate {0:?} is not among the players")]
+    UnknownCandidate(String),
 }
 
 /// One player's row in a table of [`Ratings`].
@@ -85,6 +90,19 @@ pub struct Rating {
 /// A perfect score has no finite best rating. Such a player is rated as if each one-sided encounter
 /// had included one more game, drawn; the error bar is infinite on the open side, and the others are
 /// rated without those games.
+///
+/// ```
+/// use tabiya_arena::{Ratings, Results};
+/// use tabiya_board::GameResult::{BlackWins, WhiteWins};
+///
+/// let mut results = Results::default();
+/// for result in [WhiteWins, WhiteWins, WhiteWins, BlackWins] {
+///     results.add_game("Ada", "Bo", result);
+/// }
+/// let ratings = Ratings::new(&results, Some(&"Bo=1500".parse()?))?;
+/// assert_eq!(ratings.get("Ada").map(|row| row.elo.round()), Some(1691.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ratings {
     rows: Vec<Rating>,
@@ -106,20 +124,23 @@ impl Ratings {
             None => Err(RatingError::UnknownAnchor(anchor.name.clone())),
         };
         let anchor = anchor.map(locate).transpose()?;
-        let graph = Graph::new(results);
+        let links: Vec<_> =
+            results.encounters().map(|(a, b, encounter)| Link { a, b, encounter }).collect();
         let mut rows: Vec<_> = names.iter().map(|name| Rating::unrated(name)).collect();
 
-        let mut groups = partition(0..names.len(), |player| reach(&graph.met, player));
-        groups.retain(|group| group.len() > 1);
-        for (number, group) in groups.iter().enumerate() {
-            let anchor = anchor.filter(|(index, _)| group.contains(index));
-            graph.rate(group, anchor, &mut rows);
-            for &player in group {
-                rows[player].group = number;
+        let met = Graph::new(names.len(), links.iter().flat_map(|l| [(l.a, l.b), (l.b, l.a)]));
+        let groups = met.components();
+        for (number, (group, links)) in groups.iter().zip(split(&links, &groups)).enumerate() {
+            let anchor =
+                anchor.and_then(|(index, elo)| Some((group.binary_search(&index).ok()?, elo)));
+            for (&player, [elo, plus, minus]) in group.iter().zip(rate(group.len(), links, anchor))
+            {
+                let row = &mut rows[player];
+                (row.elo, row.plus, row.minus, row.group) = (elo, plus, minus, number);
             }
         }
 
-        for &Link { a, b, encounter } in &graph.links {
+        for &Link { a, b, encounter } in &links {
             for (player, opponent, encounter) in [(a, b, encounter), (b, a, encounter.reversed())] {
                 rows[player].opposition += encounter.games() as f64 * rows[opponent].elo;
                 rows[player].games += encounter.games();
@@ -165,97 +186,72 @@ impl Rating {
     }
 }
 
-/// Who played whom, and who took points from whom.
-struct Graph {
-    links: Vec<Link>,
-    met: Vec<Vec<usize>>,
-    scored_against: Vec<Vec<usize>>,
-    conceded_to: Vec<Vec<usize>>,
+/// The rating of each player of a connected group, and how far its interval reaches up and down.
+fn rate(players: usize, mut links: Vec<Link>, anchor: Option<(usize, f64)>) -> Vec<[f64; 3]> {
+    let scored = |&Link { a, b, encounter: games }: &Link| {
+        let sides = [(a, b, games.wins), (b, a, games.losses)].into_iter();
+        sides.filter(move |&(.., wins)| wins + games.draws > 0).map(|(from, to, _)| (from, to))
+    };
+    let scored_against = Graph::new(players, links.iter().flat_map(scored));
+
+    // Differences are finite exactly within a tier: players who took points from each other,
+    // directly or through others. The scale is set in one tier, the core.
+    let tiers = scored_against.components();
+    let places = places(&tiers);
+    let core_tier = anchor.map_or(0, |(player, _)| places[player].0);
+    let core = &tiers[core_tier];
+    let capped = scored_against.reach(core[0]);
+    let floored = scored_against.reversed().reach(core[0]);
+    let row = |player: usize, logit: f64, error: f64| {
+        let margin =
+            |is_bounded| if is_bounded { Z_95 * ELO_PER_LOGIT * error } else { f64::INFINITY };
+        let elo = anchor.map_or(0.0, |(_, elo)| elo) + ELO_PER_LOGIT * logit;
+        [elo, margin(capped[player]), margin(floored[player])]
+    };
+    let mut rows = vec![[0.0; 3]; players];
+
+    let reference = anchor.map_or_else(|| core.clone(), |(player, _)| vec![player]);
+    let core_reference: Vec<_> = reference.iter().map(|&player| places[player].1).collect();
+    let core_links = split(&links, &tiers).swap_remove(core_tier);
+    let fit = Fit::new(core.len(), &core_links, &core_reference);
+    for (index, error) in fit.errors(&(0..core.len()).collect::<Vec<_>>()).into_iter().enumerate() {
+        rows[core[index]] = row(core[index], fit.logits[index], error);
+    }
+
+    let others: Vec<_> = (0..players).filter(|&player| places[player].0 != core_tier).collect();
+    if !others.is_empty() {
+        for link in links.iter_mut().filter(|link| places[link.a].0 != places[link.b].0) {
+            link.encounter.draws += 1;
+            link.encounter.singles[1] += 1;
+        }
+        let fit = Fit::new(players, &links, &reference);
+        for (&player, error) in others.iter().zip(fit.errors(&others)) {
+            rows[player] = row(player, fit.logits[player], error);
+        }
+    }
+    rows
 }
 
-impl Graph {
-    fn new(results: &Results) -> Self {
-        let links: Vec<_> =
-            results.encounters().map(|(a, b, encounter)| Link { a, b, encounter }).collect();
-        let [mut met, mut scored_against, mut conceded_to] =
-            std::array::from_fn(|_| vec![Vec::new(); results.players().len()]);
-        for &Link { a, b, encounter } in &links {
-            for (player, opponent, wins) in [(a, b, encounter.wins), (b, a, encounter.losses)] {
-                met[player].push(opponent);
-                if wins + encounter.draws > 0 {
-                    scored_against[player].push(opponent);
-                    conceded_to[opponent].push(player);
-                }
-            }
-        }
-        Self { links, met, scored_against, conceded_to }
-    }
-
-    /// Fills in the ratings and error bars of one connected group.
-    fn rate(&self, group: &[usize], anchor: Option<(usize, f64)>, rows: &mut [Rating]) {
-        // Differences are finite exactly within a tier: players who took points from each other,
-        // directly or through others. The scale is set in one tier, the core.
-        let tiers = partition(group.iter().copied(), |player| {
-            &reach(&self.scored_against, player) & &reach(&self.conceded_to, player)
-        });
-        let mut tier_of = vec![0; rows.len()];
-        for (number, tier) in tiers.iter().enumerate() {
-            for &player in tier {
-                tier_of[player] = number;
-            }
-        }
-        let core = &tiers[anchor.map_or(0, |(index, _)| tier_of[index])];
-        let (reference, zero) =
-            anchor.map_or_else(|| (core.clone(), 0.0), |(index, elo)| (vec![index], elo));
-
-        let mut estimates = fit(core, &reference, &self.links);
-        if tiers.len() > 1 {
-            let mut links = self.links.clone();
-            for link in links.iter_mut().filter(|link| tier_of[link.a] != tier_of[link.b]) {
-                link.encounter.draws += 1;
-                link.encounter.singles[1] += 1;
-            }
-            for (player, estimate) in fit(group, &reference, &links) {
-                estimates.entry(player).or_insert(estimate);
-            }
-        }
-
-        let capped = reach(&self.scored_against, core[0]);
-        let floored = reach(&self.conceded_to, core[0]);
-        for (player, estimate) in estimates {
-            let margin = Z_95 * ELO_PER_LOGIT * estimate.error;
-            let row = &mut rows[player];
-            row.elo = zero + ELO_PER_LOGIT * estimate.logit;
-            row.plus = if capped.contains(&player) { margin } else { f64::INFINITY };
-            row.minus = if floored.contains(&player) { margin } else { f64::INFINITY };
+/// For each player, the part that holds it and its index there.
+fn places(parts: &[Vec<usize>]) -> Vec<(usize, usize)> {
+    let mut places = vec![(0, 0); parts.iter().map(Vec::len).sum()];
+    for (number, part) in parts.iter().enumerate() {
+        for (index, &player) in part.iter().enumerate() {
+            places[player] = (number, index);
         }
     }
+    places
 }
 
-/// Everyone reached from `start` by following `edges`, `start` included.
-fn reach(edges: &[Vec<usize>], start: usize) -> BTreeSet<usize> {
-    let mut reached = BTreeSet::from([start]);
-    let mut frontier = vec![start];
-    while let Some(player) = frontier.pop() {
-        frontier.extend(edges[player].iter().filter(|&&next| reached.insert(next)));
-    }
-    reached
-}
-
-/// Splits players into the classes that `class_of` gives, largest first.
-fn partition(
-    players: impl Iterator<Item = usize>,
-    class_of: impl Fn(usize) -> BTreeSet<usize>,
-) -> Vec<Vec<usize>> {
-    let mut placed = BTreeSet::new();
-    let mut classes: Vec<Vec<usize>> = Vec::new();
-    for player in players {
-        if !placed.contains(&player) {
-            let class = class_of(player);
-            placed.extend(class.iter().copied());
-            classes.push(class.into_iter().collect());
+/// The links within each part, with the players numbered as they are in that part.
+fn split(links: &[Link], parts: &[Vec<usize>]) -> Vec<Vec<Link>> {
+    let places = places(parts);
+    let mut inner = vec![Vec::new(); parts.len()];
+    for link in links {
+        let ((part, a), (other_part, b)) = (places[link.a], places[link.b]);
+        if part == other_part {
+            inner[part].push(Link { a, b, ..*link });
         }
     }
-    classes.sort_by_key(|class| Reverse(class.len()));
-    classes
+    inner
 }

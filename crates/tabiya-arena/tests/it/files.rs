@@ -47,13 +47,25 @@ fn games_that_cannot_count_are_reported() {
 }
 
 #[test]
-fn unplayable_openings_are_refused_by_line() {
+fn unplayable_openings_are_skipped_and_unreadable_ones_refused_by_line() {
     let read = |text: &str, plies| Openings::read(Input::new(text.as_bytes()), plies);
     let refusal = |text| read(text, None).unwrap_err().to_string();
-    let mate = "1. e4 *\n\n1. f3 e5 2. g4 Qh4# 0-1";
-    assert!(refusal(mate).starts_with("line 3: the game is over"));
-    assert_eq!(read(mate, Some(3)).unwrap().count(), 2);
-    assert_eq!(refusal("1. e4 -- *"), "line 1: the opening has a null move");
+    let book = "1. e4 *\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. d4 *\n\n\
+                1. e4 e5 2. d4 -- *\n\n1. c4 *";
+    let mut notes = Vec::new();
+    let openings =
+        Openings::read_noting(Input::new(book.as_bytes()), None, |n| notes.push(n.to_string()));
+    let openings = openings.unwrap().starting_at(2.try_into().unwrap());
+    let moves: Vec<_> =
+        openings.games().map(|game| game.start().san(game.moves()[0]).to_string()).collect();
+    assert_eq!(moves, ["c4", "e4"]);
+    assert!(
+        notes[0].starts_with("line 3: the game is over")
+            && notes[1].starts_with("line 5: the game is over")
+    );
+    assert_eq!(notes[2..], ["line 7: the opening has a null move"]);
+    assert_eq!(read(book, Some(3)).unwrap().count(), 5);
+    assert_eq!(refusal("1. e4 -- *"), "none of the openings can be played");
     assert!(refusal("4k3/8/8/8/8/8/4P3/4K3 w - -\n8/8/8 w - -").starts_with("line 2"));
     assert_eq!(refusal(""), "there are no openings");
 }

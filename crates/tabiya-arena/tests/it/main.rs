@@ -1,5 +1,8 @@
-//! Tests of all that needs no engine.
+//! The crate's tests, in one program.
 
 mod files;
+mod matches;
 mod ratings;
 mod simulation;
+mod tuning;
+mod verdicts;

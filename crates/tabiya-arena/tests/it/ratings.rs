@@ -44,6 +44,41 @@ fn a_long_ladder_is_the_sum_of_its_rungs() {
 }
 
 #[test]
+fn a_large_and_badly_connected_pool_has_the_error_bars_of_theory() {
+    // A hundred clubs of six, all equally strong. One pairing joins each club to the next.
+    let mut results = Results::default();
+    let mut meet = |a: usize, b: usize| {
+        for result in [WhiteWins, BlackWins].repeat(5) {
+            results.add_game(&a.to_string(), &b.to_string(), result);
+        }
+    };
+    for first in (0..600).step_by(6) {
+        (0..6).for_each(|a| (0..a).for_each(|b| meet(first + a, first + b)));
+        meet(first, first.saturating_sub(6));
+    }
+    let ratings = rate(&results, "0");
+    // Variances add like resistances. A pairing has information 2.5 and variance 2.5 + leverage / 4; the
+    // leverage is 1 between clubs, and within one a third, as is the resistance.
+    for (player, joins, inside) in [(1, 0.0, 1.0), (300, 50.0, 0.0), (599, 99.0, 1.0)] {
+        let variance: f64 = (joins * 2.75 + inside * (2.5 + 0.25 / 3.0) / 3.0) / 6.25;
+        let row = ratings.get(&player.to_string()).unwrap();
+        assert!((row.plus / (340.48 * variance.sqrt()) - 1.0).abs() < 0.005, "{row:?}");
+    }
+}
+
+#[test]
+fn los_and_normalized_elo_follow_their_definitions() {
+    let games = results(&[("a", "b", [300, 450, 250])]).between("a", "b");
+    // The mean is 0.525 and the deviation √0.136875, so the lead is 2.135 standard errors.
+    let (elo, margin) = games.normalized_elo().unwrap();
+    assert!((elo - 23.48).abs() < 0.01 && (margin - 21.53).abs() < 0.01, "{elo} {margin}");
+    assert!((games.likelihood_of_superiority() - 0.9836).abs() < 1e-4);
+    assert!((games.reversed().likelihood_of_superiority() - 0.0164).abs() < 1e-4);
+    let sweep = results(&[("a", "b", [500, 0, 0])]).between("a", "b");
+    assert!(sweep.normalized_elo().is_none() && sweep.likelihood_of_superiority() > 0.999_999);
+}
+
+#[test]
 fn pairs_cancel_an_openings_bias() {
     let (mut paired, mut unpaired) = (Results::default(), Results::default());
     for _ in 0..100 {

@@ -9,7 +9,7 @@ mod eval;
 mod experience;
 mod fen;
 mod label;
-mod matches;
+pub(crate) mod matches;
 mod perft;
 mod pgn;
 mod play;

@@ -1,4 +1,4 @@
-//! The ways in which a program lets its client down.
+//! How a conversation with a program can fail.
 
 use std::io;
 use std::path::PathBuf;
@@ -20,12 +20,12 @@ pub enum ClientError {
         cause: io::Error,
     },
     /// The program ended or closed a pipe.
-    #[error("the engine {}", obituary(*status, last_words.as_deref()))]
+    #[error("the engine {}", describe_crash(*status, last_line.as_deref()))]
     Crashed {
         /// How it ended, if it did.
         status: Option<ExitStatus>,
         /// The last line of its standard error.
-        last_words: Option<String>,
+        last_line: Option<String>,
     },
     /// The program did not answer in time.
     #[error("the engine sent no {awaited} within {after:.2?}")]
@@ -49,16 +49,19 @@ pub enum ClientError {
     /// The engine did not declare an option or a value. The client is still usable.
     #[error(transparent)]
     Option(#[from] OptionError),
+    /// The engine said that an option did not take effect, in these words. The client is still usable.
+    #[error("an option did not take effect: {}", .0.replace(char::is_control, " "))]
+    Rejected(String),
     /// An earlier call failed.
     #[error("the engine failed earlier and must be restarted")]
     Lost,
 }
 
-fn obituary(status: Option<ExitStatus>, last_words: Option<&str>) -> String {
+fn describe_crash(status: Option<ExitStatus>, last_line: Option<&str>) -> String {
     let ending =
         status.map_or("closed its input or output".into(), |status| format!("ended ({status})"));
-    match last_words {
-        Some(words) => format!("{ending}, saying {}", Excerpt(words)),
+    match last_line {
+        Some(line) => format!("{ending}, saying {}", Excerpt(line)),
         None => ending,
     }
 }

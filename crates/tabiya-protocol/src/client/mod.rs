@@ -199,6 +199,49 @@ impl Client {
         self.send(&Command::SetOption { name: option.name.clone(), value })
     }
 
+    /// Sets options by name and value, `Threads` first, and makes sure that they took effect. Returns what
+    /// the engine had to say about them.
+    ///
+    /// UCI has no reply to `setoption`, so a failure is known only from messages: one that starts with
+    /// `error`, Stockfish's `Found 0 tablebases`, or `NAME takes effect when`, which Tabiya's engines say
+    /// of a file that they will not use.
+    ///
+    /// # Errors
+    /// When the engine did not declare an option or a value, says that it failed, or does not answer.
+    pub fn configure(&mut self, options: &[(String, String)]) -> Result<Vec<String>, ClientError> {
+        const UNUSED: &str = " takes effect when ";
+        self.messages.clear();
+        // Engines may reallocate their tables for a new number of threads.
+        let mut options: Vec<_> = options.iter().collect();
+        options.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
+        options.iter().try_for_each(|(name, value)| self.set_option(name, value))?;
+        self.wait_until_ready()?;
+
+        // A later option may have put such a file to use, so it is sent again.
+        let (hints, mut messages): (Vec<_>, Vec<_>) =
+            self.take_messages().into_iter().partition(|text| text.contains(UNUSED));
+        for (unused, _) in hints.iter().filter_map(|text| text.split_once(UNUSED)) {
+            let is_meant = |name| self.option(name).is_some_and(|option| option.is_named(unused));
+            if let Some((name, value)) = options.iter().find(|(name, _)| is_meant(name)) {
+                self.set_option(name, value)?;
+                self.wait_until_ready()?;
+            }
+        }
+        messages.append(&mut self.take_messages());
+
+        let is_failure = |text: &&String| {
+            let text = text.to_ascii_lowercase();
+            let is_empty_folder = text.starts_with("found 0 tablebases");
+            text.starts_with("error") || is_empty_folder || text.contains(UNUSED)
+        };
+        match messages.iter().find(is_failure) {
+            Some(text) => {
+                Err(ClientError::Rejected(text.strip_prefix("error: ").unwrap_or(text).into()))
+            }
+            None => Ok(messages),
+        }
+    }
+
     /// Switches `UCI_Chess960`, if that changes anything.
     ///
     /// # Errors
@@ -371,8 +414,8 @@ impl Client {
     }
 
     fn crashed(&mut self) -> ClientError {
-        let (status, last_words) = self.process.post_mortem();
-        self.lose(ClientError::Crashed { status, last_words })
+        let (status, last_line) = self.process.exit_details();
+        self.lose(ClientError::Crashed { status, last_line })
     }
 
     fn lose(&mut self, error: ClientError) -> ClientError {

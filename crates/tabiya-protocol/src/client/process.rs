@@ -18,21 +18,21 @@ const UNWRITTEN_LINES: usize = 2 * Client::MAX_OPTIONS;
 const GRACE: Duration = Duration::from_millis(500);
 
 /// A line, and when it arrived.
-pub(super) type Heard = (Instant, Result<String, BadLine>);
+pub(super) type TimedLine = (Instant, Result<String, BadLine>);
 
 #[derive(Debug)]
 pub(super) struct Process {
-    family: Family,
+    group: ProcessGroup,
     outgoing: SyncSender<String>,
-    incoming: Receiver<Heard>,
-    last_complaint: Arc<Mutex<Option<String>>>,
-    complaint_reader: JoinHandle<()>,
+    incoming: Receiver<TimedLine>,
+    last_stderr_line: Arc<Mutex<Option<String>>>,
+    stderr_reader: JoinHandle<()>,
 }
 
 impl Process {
     pub(super) fn spawn(command: Command) -> io::Result<Self> {
-        let mut family = Family::spawn(command)?;
-        let child = &mut family.child;
+        let mut group = ProcessGroup::spawn(command)?;
+        let child = &mut group.child;
         let (Some(mut input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -48,19 +48,19 @@ impl Process {
         spawn_thread(move || {
             let _ = lines(output).try_for_each(|line| unread.send((Instant::now(), line)));
         })?;
-        let last_complaint = Arc::new(Mutex::new(None));
-        let slot = Arc::clone(&last_complaint);
-        let complaint_reader = spawn_thread(move || {
+        let last_stderr_line = Arc::new(Mutex::new(None));
+        let slot = Arc::clone(&last_stderr_line);
+        let stderr_reader = spawn_thread(move || {
             for line in lines(errors) {
                 let line = line.unwrap_or_else(|bad| bad.text().to_owned());
                 *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(line);
             }
         })?;
-        Ok(Self { family, outgoing, incoming, last_complaint, complaint_reader })
+        Ok(Self { group, outgoing, incoming, last_stderr_line, stderr_reader })
     }
 
     pub(super) fn id(&self) -> u32 {
-        self.family.child.id()
+        self.group.child.id()
     }
 
     pub(super) fn send(&self, mut line: String) -> Result<(), TrySendError<String>> {
@@ -69,14 +69,14 @@ impl Process {
     }
 
     /// The next line, if it arrived by `deadline`; so a flood of output cannot put the deadline off.
-    pub(super) fn receive(&self, deadline: Option<Instant>) -> Result<Heard, RecvTimeoutError> {
+    pub(super) fn receive(&self, deadline: Option<Instant>) -> Result<TimedLine, RecvTimeoutError> {
         let Some(deadline) = deadline else { return Ok(self.incoming.recv()?) };
-        let heard =
+        let line =
             self.incoming.recv_timeout(deadline.saturating_duration_since(Instant::now()))?;
-        if heard.0 <= deadline { Ok(heard) } else { Err(RecvTimeoutError::Timeout) }
+        if line.0 <= deadline { Ok(line) } else { Err(RecvTimeoutError::Timeout) }
     }
 
-    pub(super) fn try_receive(&self) -> Option<Heard> {
+    pub(super) fn try_receive(&self) -> Option<TimedLine> {
         self.incoming.try_recv().ok()
     }
 
@@ -84,15 +84,15 @@ impl Process {
     pub(super) fn wait(&mut self, timeout: Duration) -> Option<ExitStatus> {
         poll(timeout, || {
             self.incoming.try_iter().take(UNREAD_LINES).for_each(drop);
-            self.family.child.try_wait().ok().flatten()
+            self.group.child.try_wait().ok().flatten()
         })
     }
 
     /// The exit status and last line of standard error of a program that has closed a pipe.
-    pub(super) fn post_mortem(&mut self) -> (Option<ExitStatus>, Option<String>) {
+    pub(super) fn exit_details(&mut self) -> (Option<ExitStatus>, Option<String>) {
         let status = self.wait(GRACE);
-        poll(GRACE, || self.complaint_reader.is_finished().then_some(()));
-        (status, self.last_complaint.lock().unwrap_or_else(PoisonError::into_inner).clone())
+        poll(GRACE, || self.stderr_reader.is_finished().then_some(()));
+        (status, self.last_stderr_line.lock().unwrap_or_else(PoisonError::into_inner).clone())
     }
 }
 
@@ -118,22 +118,22 @@ fn poll<T>(timeout: Duration, mut check: impl FnMut() -> Option<T>) -> Option<T>
 
 /// A program and whatever it starts, all killed on drop.
 #[derive(Debug)]
-struct Family {
+struct ProcessGroup {
     child: Child,
     /// Held for what dropping it does.
-    _warden: Option<Warden>,
+    _watchdog: Option<Watchdog>,
 }
 
-impl Family {
+impl ProcessGroup {
     fn spawn(mut command: Command) -> io::Result<Self> {
-        let warden = Warden::guard(&mut command);
+        let watchdog = Watchdog::guard(&mut command);
         let child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        Ok(Self { child, _warden: warden })
+        Ok(Self { child, _watchdog: watchdog })
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // These fail only if the program is gone already.
         let _ = self.child.kill();
@@ -146,9 +146,9 @@ impl Drop for Family {
 /// The system closes the pipe however we end, even by `SIGKILL`. Linux's parent-death signal would miss the
 /// children of wrapper scripts, and would fire when the spawning *thread* ends.
 #[derive(Debug)]
-struct Warden(Child);
+struct Watchdog(Child);
 
-impl Warden {
+impl Watchdog {
     #[cfg(unix)]
     fn guard(command: &mut Command) -> Option<Self> {
         use std::os::unix::process::CommandExt;
@@ -176,7 +176,7 @@ impl Warden {
     }
 }
 
-impl Drop for Warden {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         // Closing the pipe is not enough where a child that another thread started has inherited it.
         let _ = self.0.stdin.as_mut().map(|pipe| pipe.write_all(b"\n"));

@@ -11,8 +11,8 @@ use tabiya_arena::{
     Agreement, Anchor, EloModel, Format, Match, Openings, Player, Sprt, TimeControl, parse_seconds,
 };
 
-use crate::input::{Log, open};
-use crate::output::svg_path;
+use super::read_openings;
+use crate::output::{Force, svg_path};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,21 +20,24 @@ Examples:
   tabiya match -e augur name=hce 'args=--eval hce' -e glaurung option.OwnBook=false \\
       --each option.Threads=1 option.Hash=64 --tc 2+0.02 --openings book.epd --games 200
   tabiya match --ratings games.pgn --range 501-1500 --svg table.svg
+  tabiya match -e ./engine --spsa parameters.txt --nodes 5000 --openings book.epd --pgn tune.pgn
+  tabiya match -engine cmd=./new -engine cmd=./old -each tc=8+0.08 -rounds 100 -repeat
 
+The command lines of fastchess and cutechess-cli are understood, as in the last example.
 The same command with the same --pgn resumes a match, and a larger --games extends it.
 The exit status is 1 after an interruption, an SPRT that did not pass, or a fault under --strict.";
 
 /// The arguments that mean nothing unless games are played.
 #[rustfmt::skip]
-const PLAYING: [&str; 19] = [
+const PLAYING: [&str; 22] = [
     ENGINE, "each", "tc", "movetime", "nodes", "depth", "time_margin", "patience", "games",
     "concurrency", "gauntlet", "openings", "seed", "opening_count", "chess960", "resign_score",
-    "draw_score", "max_moves", "pgn",
+    "draw_score", "max_moves", "pgn", "opening_start", "spsa", "resume",
 ];
 
 /// Play UCI engines against each other and rate them, or rate the players of PGN files.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, args_override_self = true)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch on the command line")]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -62,7 +65,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds, help_heading = "Limits")]
     patience: Duration,
 
-    /// Games for each pairing, an even number [default: 100, or 1000000 with --sprt]
+    /// Games for each pairing, an even number [default: 100; 1000000 with --sprt, 20000 with --spsa]
     #[arg(short = 'n', long, value_name = "N", help_heading = "Schedule")]
     games: Option<u32>,
     /// Games played at once
@@ -80,7 +83,10 @@ pub(crate) struct Args {
     /// Shuffle the openings with this seed [default: the file's order]
     #[arg(long, value_name = "N", help_heading = "Schedule")]
     seed: Option<u64>,
-    /// Use only the first N openings, after any shuffle
+    /// Begin with this opening, counted from 1, after any shuffle
+    #[arg(long, value_name = "N", help_heading = "Schedule")]
+    opening_start: Option<NonZeroUsize>,
+    /// Use only N openings, after any shuffle
     #[arg(long, value_name = "N", help_heading = "Schedule")]
     opening_count: Option<NonZeroUsize>,
     /// Play Chess960, from its 960 start positions unless there are --openings
@@ -99,6 +105,9 @@ pub(crate) struct Args {
         help_heading = "Adjudication"
     )]
     resign_moves: NonZeroU32,
+    /// Let the losing engine's scores alone decide
+    #[arg(long, requires = "resign_score", help_heading = "Adjudication")]
+    resign_one_sided: bool,
     /// Give a draw when both engines' scores are this near zero
     #[arg(long, value_name = "CP", help_heading = "Adjudication")]
     draw_score: Option<u32>,
@@ -120,6 +129,9 @@ pub(crate) struct Args {
         help_heading = "Adjudication"
     )]
     draw_after: u32,
+    /// The move number, counting the opening, that must be complete too
+    #[arg(long, value_name = "N", requires = "draw_score", help_heading = "Adjudication")]
+    draw_after_move: Option<u32>,
     /// Give a draw this many moves after the opening
     #[arg(long, value_name = "N", help_heading = "Adjudication")]
     max_moves: Option<NonZeroU32>,
@@ -136,12 +148,23 @@ pub(crate) struct Args {
     /// Take the bounds as normalized Elo
     #[arg(long, requires = "sprt", help_heading = "SPRT")]
     normalized: bool,
+    /// The player to test, among the games of --ratings [default: the first engine of our own match]
+    #[arg(long, value_name = "NAME", requires = "sprt", conflicts_with_all = [ENGINE, "resume"], help_heading = "SPRT")]
+    pub(super) candidate: Option<String>,
+
+    /// Tune one engine's options, listed as "name, int|float, value, min, max, c_end, r_end"
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sprt", "gauntlet", "anchor"], help_heading = "Tuning")]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    pub(super) spsa: Option<PathBuf>,
 
     /// Append each game to this file, and resume from the games in it
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     pub(super) pgn: Option<PathBuf>,
-    /// Resume even though an engine's program has changed
-    #[arg(long, requires = "pgn", help_heading = "Results")]
+    /// Go on with the match in this file, by running the command that it records
+    #[arg(long, value_name = "FILE", conflicts_with_all = [ENGINE, "pgn", "range"], help_heading = "Results")]
+    pub(super) resume: Option<PathBuf>,
+    /// Go on even though an engine's program, or a file that its settings name, has changed
+    #[arg(long, help_heading = "Results")]
     allow_rebuilt: bool,
     /// Play nothing, and rate the games in these PGN files
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = PLAYING, help_heading = "Results")]
@@ -152,15 +175,30 @@ pub(crate) struct Args {
     /// Measure ratings from this player [default: the second of two, or else the mean]
     #[arg(long, value_name = "NAME[=ELO]", help_heading = "Results")]
     pub(super) anchor: Option<Anchor>,
-    /// Draw the table in this file too
+    /// Draw the table, or the tuned parameters' paths, in this file too
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path, help_heading = "Results")]
     pub(super) svg: Option<PathBuf>,
-    /// Exit with 1 after any forfeit, warning or refused option
+    /// Print the result as one JSON object
+    #[arg(long, help_heading = "Results")]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) force: Force,
+    /// Exit with 1 after any forfeit or warning
     #[arg(long, help_heading = "Results")]
     pub(super) strict: bool,
 }
 
 impl Args {
+    /// Every file that may be read, by us or by an engine.
+    pub(super) fn inputs(&self) -> Vec<PathBuf> {
+        let words = self.engines.0.iter().flatten().chain(&self.each);
+        let values = words
+            .filter(|word| !word.starts_with("name="))
+            .filter_map(|word| word.rsplit('=').next());
+        let own = self.ratings.iter().chain(&self.openings).chain(&self.spsa).cloned();
+        own.chain(values.map(PathBuf::from).filter(|path| path.is_file())).collect()
+    }
+
     pub(super) fn sprt(&self) -> anyhow::Result<Option<Sprt>> {
         let model = if self.normalized { EloModel::Normalized } else { EloModel::Logistic };
         let sprt =
@@ -168,7 +206,7 @@ impl Args {
         Ok(sprt.transpose()?)
     }
 
-    pub(super) fn contest(&self, sprt: Option<Sprt>) -> anyhow::Result<Match> {
+    pub(super) fn settings(&self, sprt: Option<Sprt>) -> anyhow::Result<Match> {
         let limits = [
             self.tc.map(|tc| format!("tc={tc}")),
             self.movetime.map(|time| format!("movetime={time}")),
@@ -183,37 +221,39 @@ impl Args {
             .iter()
             .map(|words| Player::with_settings(&words[0], &shared, &words[1..]));
 
-        let mut contest = Match::new(players.collect::<Result<_, _>>()?);
-        contest.format =
+        let mut settings = Match::new(players.collect::<Result<_, _>>()?);
+        settings.format =
             self.gauntlet.map_or(Format::RoundRobin, |seeds| Format::Gauntlet { seeds });
-        contest.games =
-            self.games.unwrap_or(if sprt.is_some() { 1_000_000 } else { contest.games });
-        contest.openings = self.openings()?;
-        contest.chess960 = self.chess960;
-        let rules = &mut contest.adjudication;
+        settings.games = match (self.games, sprt, &self.spsa) {
+            (Some(games), ..) => games,
+            (_, Some(_), _) => 1_000_000,
+            (.., Some(_)) => 20_000,
+            _ => settings.games,
+        };
+        settings.openings = self.openings()?;
+        settings.chess960 = self.chess960;
+        let rules = &mut settings.adjudication;
         rules.resign = self
             .resign_score
             .map(|cp| Agreement { centipawns: cp.get(), moves: self.resign_moves });
         rules.draw =
             self.draw_score.map(|centipawns| Agreement { centipawns, moves: self.draw_moves });
+        rules.resign_one_sided = self.resign_one_sided;
         rules.draw_after = self.draw_after;
+        rules.draw_after_move = self.draw_after_move.unwrap_or(0);
         rules.max_moves = self.max_moves;
-        contest.concurrency = self.concurrency;
-        contest.time_margin = Duration::from_millis(self.time_margin.into());
-        contest.patience = self.patience;
-        contest.sprt = sprt;
-        contest.pgn.clone_from(&self.pgn);
-        contest.allow_rebuilt = self.allow_rebuilt;
-        Ok(contest)
+        settings.concurrency = self.concurrency;
+        settings.time_margin = Duration::from_millis(self.time_margin.into());
+        settings.patience = self.patience;
+        settings.sprt = sprt;
+        settings.pgn.clone_from(&self.pgn);
+        settings.allow_rebuilt = self.allow_rebuilt;
+        Ok(settings)
     }
 
     fn openings(&self) -> anyhow::Result<Openings> {
         let mut openings = match &self.openings {
-            Some(path) => {
-                let log = Log::new(path);
-                Openings::read_noting(open(path)?, self.plies, |text| log.say("note", text))
-                    .with_context(|| path.display().to_string())?
-            }
+            Some(path) => read_openings(path, self.plies)?,
             // Neighbours in the standard order are much alike.
             None if self.chess960 => Openings::chess960().shuffled(0),
             None => Openings::default(),
@@ -221,6 +261,7 @@ impl Args {
         if let Some(seed) = self.seed {
             openings = openings.shuffled(seed);
         }
+        let openings = openings.starting_at(self.opening_start.unwrap_or(NonZeroUsize::MIN));
         Ok(openings.first(self.opening_count.unwrap_or(NonZeroUsize::MAX)))
     }
 }
@@ -236,7 +277,11 @@ impl clap::Args for Engines {
                     option.NAME=VALUE, restart=on, and its own tc=, movetime=, nodes= or depth=";
         let engine = clap::Arg::new(ENGINE).short('e').long(ENGINE).help(help);
         let engine = engine.value_names(["PROGRAM", "KEY=VALUE"]).num_args(1..);
-        command.arg(engine.action(clap::ArgAction::Append).required_unless_present("ratings"))
+        command.arg(
+            engine
+                .action(clap::ArgAction::Append)
+                .required_unless_present_any(["ratings", "resume"]),
+        )
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {

@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use tabiya_arena::{Event, Match, Report, Sprt, Standings, Termination, WarningKind};
 
+use crate::interrupt;
+use crate::output::message;
+
 /// Live news on standard error: a bar on a terminal, and a line now and then in a log.
 pub(super) struct Progress {
     bar: ProgressBar,
     sprt: Option<Sprt>,
+    can_resume: bool,
     updated: Instant,
     warnings_seen: HashMap<(String, WarningKind), u32>,
 }
@@ -22,19 +25,24 @@ impl Progress {
     /// The examples shown of each engine's each kind of warning. The report counts them all.
     const EXAMPLES: u32 = 2;
 
-    pub(super) fn new(contest: &Match) -> anyhow::Result<Self> {
+    pub(super) fn new(settings: &Match) -> anyhow::Result<Self> {
         // A test ends when it is decided, so it has no length to show.
-        let template = match contest.sprt {
+        let template = match settings.sprt {
             Some(_) => "{pos} games in {elapsed}: {wide_msg}",
             None => "{bar:16} {pos}/{len}, {eta} left: {wide_msg}",
         };
         let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(template)?);
-        Ok(Self { bar, sprt: contest.sprt, updated: Instant::now(), warnings_seen: HashMap::new() })
+        Ok(Self {
+            bar,
+            sprt: settings.sprt,
+            can_resume: settings.pgn.is_some(),
+            updated: Instant::now(),
+            warnings_seen: HashMap::new(),
+        })
     }
 
-    pub(super) fn say(&self, text: impl Display) {
-        // A match is not worth abandoning because its log is closed.
-        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{text}"));
+    fn say(&self, text: impl Display) {
+        self.bar.suspend(|| message(text));
     }
 
     pub(super) fn show(&mut self, event: Event) {
@@ -74,6 +82,13 @@ impl Progress {
 
     pub(super) fn finish(&self) {
         self.bar.finish_and_clear();
+        if interrupt::is_requested() {
+            message(if self.can_resume {
+                "interrupted; the same command resumes"
+            } else {
+                "interrupted"
+            });
+        }
     }
 
     fn update(&mut self, standings: &Standings) {

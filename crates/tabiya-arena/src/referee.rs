@@ -9,7 +9,7 @@ use tabiya_protocol::{Client, ClientError, ScoreText};
 
 use crate::limits::Clock;
 use crate::text::printable;
-use crate::warning::Inspector;
+use crate::warning::PvChecker;
 use crate::{Forfeit, Match, Player, Termination, Warning};
 
 /// How long past its time a move is awaited, to tell a late engine from a hung one.
@@ -18,7 +18,7 @@ const LATENESS: Duration = Duration::from_secs(2);
 const MOVE_TIME_SLACK: Duration = Duration::from_secs(1);
 
 /// What an engine said of a move that it played.
-pub(crate) struct Thought {
+pub(crate) struct MoveInfo {
     /// For the mover.
     pub(crate) score: Option<ScoreText>,
     pub(crate) depth: Option<u32>,
@@ -59,26 +59,26 @@ impl Conclusion {
 
 /// A game in progress. Arrays hold White's value first.
 pub(crate) struct Referee<'a> {
-    contest: &'a Match,
+    settings: &'a Match,
     pub(crate) players: [&'a Player; 2],
     pub(crate) game: Game,
     /// One for each move after the opening.
-    pub(crate) thoughts: Vec<Thought>,
+    pub(crate) infos: Vec<MoveInfo>,
     /// The first of each kind for each side.
     pub(crate) warnings: Vec<Warning>,
     pub(crate) warning_counts: [u32; 2],
     clocks: [Option<Clock>; 2],
-    /// The thoughts' scores in centipawns for White.
+    /// The moves' scores in centipawns for White.
     scores: Vec<Option<i32>>,
 }
 
 impl<'a> Referee<'a> {
-    pub(crate) fn new(contest: &'a Match, players: [&'a Player; 2], opening: Game) -> Self {
+    pub(crate) fn new(settings: &'a Match, players: [&'a Player; 2], opening: Game) -> Self {
         Self {
-            contest,
+            settings,
             players,
             game: opening,
-            thoughts: Vec::new(),
+            infos: Vec::new(),
             warnings: Vec::new(),
             warning_counts: [0; 2],
             clocks: players.map(|player| player.limits.time_control.map(Clock::new)),
@@ -97,7 +97,9 @@ impl<'a> Referee<'a> {
                 let (result, reason) = (ending.result(), ending.to_string());
                 return Some(Conclusion { result, termination: Termination::Normal, reason });
             }
-            if let Some((result, reason)) = self.contest.adjudication.judge(&self.scores) {
+            if let Some((result, reason)) =
+                self.settings.adjudication.judge(&self.scores, self.game.position())
+            {
                 let termination = Termination::Adjudicated;
                 return Some(Conclusion { result, termination, reason: reason.to_owned() });
             }
@@ -111,13 +113,14 @@ impl<'a> Referee<'a> {
 
     fn take_turn(&mut self, side: Color, client: &mut Client) -> Result<(), Conclusion> {
         let (go, allowance) = (self.go(side), self.allowance(side));
-        let timeout = allowance.map_or(self.contest.patience, |time| time.saturating_add(LATENESS));
-        let (mut inspector, mut comment) = (Inspector::default(), None);
+        let timeout =
+            allowance.map_or(self.settings.patience, |time| time.saturating_add(LATENESS));
+        let (mut checker, mut comment) = (PvChecker::default(), None);
         let failure = |error| Conclusion::failure(side, &error);
 
         client.set_position(&self.game).map_err(failure)?;
         let listen = |info: &Info| {
-            inspector.see(&mut self.game, info);
+            checker.check(&mut self.game, info);
             if let Some(text) =
                 info.string.as_ref().and_then(|text| text.strip_prefix("pgncomment "))
             {
@@ -134,7 +137,7 @@ impl<'a> Referee<'a> {
         let text = answer.best.as_ref().map_or("0000", |text| text.as_str());
         let illegal = || Conclusion::forfeit(side, Forfeit::IllegalMove, text);
         let mv = self.game.position().parse_uci(text).map_err(|_| illegal())?;
-        self.collect_warnings(side, inspector, mv);
+        self.collect_warnings(side, checker, mv);
         self.game.play(mv).map_err(|_| illegal())?;
 
         let remaining = self.clocks[side.index()].as_mut().map(|clock| {
@@ -144,7 +147,7 @@ impl<'a> Referee<'a> {
         let Info { score, depth, nodes, .. } = answer.info.unwrap_or_default();
         let score = score.map(|(score, _)| score);
         self.scores.push(score.map(|score| centipawns_for_white(score, side)));
-        self.thoughts.push(Thought { score, depth, nodes, elapsed, remaining, comment });
+        self.infos.push(MoveInfo { score, depth, nodes, elapsed, remaining, comment });
         Ok(())
     }
 
@@ -171,12 +174,12 @@ impl<'a> Referee<'a> {
         let move_time = self.players[side.index()].limits.move_time;
         let move_time = move_time.map(|time| time.saturating_add(MOVE_TIME_SLACK));
         let shortest = clock.into_iter().chain(move_time).min()?;
-        Some(shortest.saturating_add(self.contest.time_margin))
+        Some(shortest.saturating_add(self.settings.time_margin))
     }
 
-    fn collect_warnings(&mut self, side: Color, mut inspector: Inspector, played: Move) {
-        inspector.conclude(&self.game, played, self.thoughts.last().and_then(|last| last.score));
-        for warning in inspector.into_warnings(&self.players[side.index()].name, &self.game) {
+    fn collect_warnings(&mut self, side: Color, mut checker: PvChecker, played: Move) {
+        checker.conclude(&self.game, played, self.infos.last().and_then(|last| last.score));
+        for warning in checker.into_warnings(&self.players[side.index()].name, &self.game) {
             self.warning_counts[side.index()] += 1;
             if !self.warnings.iter().any(|w| w.kind == warning.kind && w.player == warning.player) {
                 self.warnings.push(warning);

@@ -3,19 +3,10 @@
 use std::fs::{self, File};
 use std::time::Duration;
 
-use tabiya_arena::{Report, Standings};
+use tabiya_arena::{Event, Report, Standings, recorded_command};
 use tabiya_pgn::Reader;
 
-use crate::Bench;
-
-crate::tests![
-    a_file_cut_at_any_byte_resumes_without_loss_or_repeat,
-    only_missing_games_are_played,
-    other_settings_are_refused,
-    foreign_and_damaged_files_are_left_alone,
-    a_rebuilt_engine_needs_consent,
-    the_file_gives_the_same_report_as_the_match,
-];
+use super::Bench;
 
 fn sorted_numbers(bench: &Bench) -> Vec<u32> {
     let mut numbers: Vec<_> = bench.tags("GameNumber").iter().map(|n| n.parse().unwrap()).collect();
@@ -31,16 +22,17 @@ fn refusal(bench: &Bench) -> String {
     error
 }
 
+#[test]
 fn a_file_cut_at_any_byte_resumes_without_loss_or_repeat() {
     let mut bench = Bench::new(&["", ""], 2);
-    bench.contest.adjudication.max_moves = 1.try_into().ok();
+    bench.setup.adjudication.max_moves = 1.try_into().ok();
     bench.run();
     let whole = fs::read_to_string(bench.pgn()).unwrap();
     let second = whole.rfind("[Event").unwrap();
     // Programs that cannot start end each run right after the repair.
-    let program = std::mem::replace(&mut bench.contest.players[0].program, "./none".into());
-    let other = std::mem::replace(&mut bench.contest.players[1].program, "./none".into());
-    bench.contest.allow_rebuilt = true;
+    let program = std::mem::replace(&mut bench.setup.players[0].program, "./none".into());
+    let other = std::mem::replace(&mut bench.setup.players[1].program, "./none".into());
+    bench.setup.allow_rebuilt = true;
     for cut in 0..=whole.len() {
         fs::write(bench.pgn(), &whole[..cut]).unwrap();
         let _ = bench.try_run();
@@ -49,12 +41,13 @@ fn a_file_cut_at_any_byte_resumes_without_loss_or_repeat() {
         assert_eq!(fs::read_to_string(bench.pgn()).unwrap(), whole[..kept], "cut at {cut}");
     }
 
-    (bench.contest.players[0].program, bench.contest.players[1].program) = (program, other);
+    (bench.setup.players[0].program, bench.setup.players[1].program) = (program, other);
     fs::write(bench.pgn(), [&whole[..second + 40], "\0\0\0\0"].concat()).unwrap();
     assert_eq!(bench.run().leading_pairs(), [0, 0, 1, 0, 0]);
     assert_eq!(sorted_numbers(&bench), [1, 2]);
 }
 
+#[test]
 fn only_missing_games_are_played() {
     let mut bench = Bench::new(&["", ""], 4);
     bench.open_with("1. e4 *\n\n1. d4 *\n\n1. c4 *\n\n1. g3 *");
@@ -68,30 +61,42 @@ fn only_missing_games_are_played() {
     read.add_pgn(Reader::open(bench.pgn()).unwrap(), &(1..=4), |skipped| panic!("{skipped}"));
     assert_eq!(read.players(), ["a", "b"]);
 
-    bench.contest.games = 8;
-    bench.contest.concurrency = 2.try_into().unwrap();
+    bench.setup.games = 8;
+    bench.setup.concurrency = 2.try_into().unwrap();
     let standings = bench.run();
     assert_eq!(sorted_numbers(&bench), [1, 2, 3, 4, 5, 6, 7, 8]);
     assert_eq!((standings.leading_pairs(), standings.distinct_games()), ([0, 0, 4, 0, 0], 8));
     assert_eq!(bench.heard("a", "ucinewgame").len(), 4 + 6);
 }
 
-fn other_settings_are_refused() {
+#[test]
+fn other_settings_are_refused_by_name() {
     let mut bench = Bench::new(&["", ""], 2);
     bench.run();
-    let original = bench.contest.clone();
+    let original = bench.setup.clone();
     let mut refused = |change: fn(&mut Bench)| {
-        bench.contest = original.clone();
+        bench.setup = original.clone();
         change(&mut bench);
         refusal(&bench)
     };
-    assert!(refused(|b| b.set(0, "depth=2")).contains("other engine settings"));
-    assert!(refused(|b| b.set(1, "option.Hash=2")).contains("other engine settings"));
-    assert!(refused(|b| b.contest.players.reverse()).contains("other engine settings"));
+    assert!(
+        refused(|b| b.set(0, "depth=2"))
+            .contains("other engine settings: a's depth was 1 and is now 2")
+    );
+    assert!(
+        refused(|b| b.set(1, "option.Hash=2")).contains("b's option.Hash was not set and is now 2")
+    );
+    assert!(refused(|b| b.setup.players.reverse()).contains("game 1 was a - b and is now b - a"));
     assert!(refused(|b| b.open_with("1. e4 *")).contains("other openings"));
-    assert!(refused(|b| b.contest.time_margin = Duration::from_secs(1)).contains("other rules"));
+    let rules = refused(|b| b.setup.adjudication.max_moves = None);
+    assert!(rules.contains("other rules: max-moves was 6 and is now not set"));
+
+    bench.setup = original;
+    (bench.setup.time_margin, bench.setup.games) = (Duration::from_secs(1), 4);
+    assert_eq!(bench.run().games(), 4);
 }
 
+#[test]
 fn foreign_and_damaged_files_are_left_alone() {
     let bench = Bench::new(&["", ""], 2);
     bench.run();
@@ -101,6 +106,7 @@ fn foreign_and_damaged_files_are_left_alone() {
         ("[Event \"Club night\"]\n\n1. e4 1-0".to_owned(), "line 1 does not start a game"),
         (format!("{ours}my notes"), "does not start a game"),
         (ours.replace("\n\n", "\n"), "does not start a game"),
+        (ours.replace("version=2", "version=3"), "version 3, which only a later release"),
         (ours.repeat(2), "repeats game 1"),
         (ours.replacen("1. a3", "1. a5", 1), "the game at line 1 is unreadable"),
     ] {
@@ -113,16 +119,49 @@ fn foreign_and_damaged_files_are_left_alone() {
     assert!(bench.try_run().unwrap_err().to_string().contains("another match is writing"));
 }
 
+#[test]
 fn a_rebuilt_engine_needs_consent() {
     let mut bench = Bench::new(&["", ""], 2);
     bench.run();
     fs::write(bench.path("rebuilt"), "other bytes").unwrap();
-    bench.contest.players[0].program = bench.path("rebuilt");
-    assert!(refusal(&bench).contains("program has changed"));
-    bench.contest.allow_rebuilt = true;
+    bench.setup.players[0].program = bench.path("rebuilt");
+    assert!(refusal(&bench).contains("a's program ("));
+    bench.setup.allow_rebuilt = true;
     assert_eq!(bench.run().games(), 2);
 }
 
+#[test]
+fn a_replaced_network_is_refused_between_runs_and_at_a_restart() {
+    let mut bench = Bench::new(&["", ""], 2);
+    let net = bench.path("net");
+    fs::write(&net, "first").unwrap();
+    bench.set(1, "option.Net=net");
+    bench.set(1, "restart=on");
+    bench.run();
+    fs::write(&net, "other").unwrap();
+    assert!(refusal(&bench).contains("b's option.Net ("));
+
+    fs::write(&net, "first").unwrap();
+    bench.setup.games = 1_000;
+    let replace = |_: Event| fs::write(&net, "a longer one").unwrap();
+    let error = bench.setup.run(&false.into(), replace).unwrap_err().to_string();
+    assert!(error.contains("net has changed during the match"), "{error}");
+}
+
+#[test]
+fn odd_names_and_arguments_resume_and_the_command_is_kept() {
+    let mut bench = Bench::new(&["", r#""it's" 'a "b" \' ''"#], 2);
+    bench.set(0, "name=?");
+    bench.set(0, "arg=a\tb");
+    bench.setup.command = bench.setup.players[1].arguments.clone();
+    bench.run();
+    assert_eq!(recorded_command(bench.pgn()).unwrap(), bench.setup.command);
+    (bench.setup.games, bench.setup.command) = (4, vec!["later".to_owned()]);
+    assert_eq!(bench.run().results().between("?", "b").games(), 4);
+    assert_eq!(recorded_command(bench.pgn()).unwrap(), ["later"]);
+}
+
+#[test]
 fn the_file_gives_the_same_report_as_the_match() {
     let mut bench = Bench::new(&["'pv=@ a1a1'", "", "move=a1h8"], 4);
     bench.set(1, "name=b \"the \\ second\" é");

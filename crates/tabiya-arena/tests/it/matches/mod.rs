@@ -1,4 +1,4 @@
-//! Whole matches against a scripted engine, which is this same program started with `mock`.
+//! Whole matches against a scripted engine, which is this same program running only the test in `mock`.
 
 mod mock;
 mod play;
@@ -8,72 +8,46 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use libtest_mimic::{Arguments, Trial};
 use tabiya_arena::{Event, Match, MatchError, Openings, Player, Standings, Warning};
 use tabiya_pgn::{GameRecord, Input, Reader};
 use tempfile::TempDir;
 
-type Tests = &'static [(&'static str, fn())];
-
-/// Lists test functions with their names.
-macro_rules! tests {
-    ($($test:ident),* $(,)?) => {
-        pub(crate) const TESTS: crate::Tests = &[$((stringify!($test), $test)),*];
-    };
-}
-use tests;
-
-fn main() {
-    let words: Vec<_> = std::env::args().skip(1).collect();
-    if words.first().is_some_and(|word| word == "mock") {
-        return mock::run(&words[1..]).unwrap();
-    }
-    let trial = |&(name, test): &(&str, fn())| {
-        Trial::test(name, move || {
-            test();
-            Ok(())
-        })
-    };
-    let trials = play::TESTS.iter().chain(resume::TESTS).map(trial).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
-}
-
 /// A match of mock engines named `a`, `b` and so on, in a folder of its own.
 struct Bench {
-    contest: Match,
+    setup: Match,
     folder: TempDir,
 }
 
 impl Bench {
-    /// Each engine has a script for [`mock::run`].
+    /// Each engine has a script for the mock.
     fn new(scripts: &[&str], games: u32) -> Self {
         let folder = TempDir::new().unwrap();
         let player = |(name, script): (char, &&str)| {
             let settings = [
                 format!("name={name}"),
-                format!("args=mock {name}.log {script}"),
+                format!("args=--exact --ignored --quiet matches::mock::engine {name}.log {script}"),
                 format!("dir={}", folder.path().display()),
             ];
             Player::with_settings(std::env::current_exe().unwrap(), &["depth=1"], &settings)
                 .unwrap()
         };
-        let mut contest = Match::new(('a'..).zip(scripts).map(player).collect());
-        contest.games = games;
-        contest.adjudication.max_moves = 6.try_into().ok();
-        contest.pgn = Some(folder.path().join("games.pgn"));
-        Self { contest, folder }
+        let mut setup = Match::new(('a'..).zip(scripts).map(player).collect());
+        setup.games = games;
+        setup.adjudication.max_moves = 6.try_into().ok();
+        setup.pgn = Some(folder.path().join("games.pgn"));
+        Self { setup, folder }
     }
 
     fn set(&mut self, player: usize, setting: &str) {
-        self.contest.players[player].set(setting).unwrap();
+        self.setup.players[player].set(setting).unwrap();
     }
 
     fn open_with(&mut self, openings: &str) {
-        self.contest.openings = Openings::read(Input::new(openings.as_bytes()), None).unwrap();
+        self.setup.openings = Openings::read(Input::new(openings.as_bytes()), None).unwrap();
     }
 
     fn try_run(&self) -> Result<Standings, MatchError> {
-        self.contest.run(&AtomicBool::new(false), |_| {})
+        self.setup.run(&AtomicBool::new(false), |_| {})
     }
 
     fn run(&self) -> Standings {
@@ -87,12 +61,12 @@ impl Bench {
                 all.extend_from_slice(warnings);
             }
         };
-        self.contest.run(&AtomicBool::new(false), collect).unwrap();
+        self.setup.run(&AtomicBool::new(false), collect).unwrap();
         all
     }
 
     fn pgn(&self) -> &Path {
-        self.contest.pgn.as_ref().unwrap()
+        self.setup.pgn.as_ref().unwrap()
     }
 
     fn games(&self) -> Vec<GameRecord> {

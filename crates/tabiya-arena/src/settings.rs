@@ -1,22 +1,30 @@
-//! The settings of a match, and what it tells its caller.
+//! The settings of a match.
 
 use std::collections::HashSet;
-use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use tabiya_board::CastlingMode;
-use tabiya_protocol::ClientError;
 
 use crate::schedule::Schedule;
 use crate::text::printable;
-use crate::{
-    Adjudication, Format, GameSummary, JournalError, MAX_PLAYERS, Openings, Player, Sprt,
-    Standings, Warning,
-};
+use crate::{Adjudication, Format, MAX_PLAYERS, MatchError, Openings, Player, Sprt};
 
 /// A head-to-head match, gauntlet or round robin. [`Match::run`] plays it.
+///
+/// ```
+/// use std::sync::atomic::AtomicBool;
+/// use tabiya_arena::{Match, MatchError, Player};
+///
+/// let player = |program| Player::with_settings(program, &["nodes=5000"], &["option.Hash=16"]);
+/// let mut settings = Match::new(vec![player("./no-such-engine")?, player("./old")?]);
+/// settings.games = 20;
+/// // Every engine is started and set up before the first game.
+/// let outcome = settings.run(&AtomicBool::new(false), |_event| {});
+/// assert!(matches!(outcome, Err(MatchError::Engine { player, .. }) if player == "no-such-engine"));
+/// # Ok::<(), tabiya_arena::PlayerError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Match {
@@ -42,94 +50,11 @@ pub struct Match {
     pub sprt: Option<Sprt>,
     /// The file that games are appended to. Those that it already holds are not played again.
     pub pgn: Option<PathBuf>,
-    /// Whether to resume from `pgn` even if a player's executable has changed.
+    /// Whether to play on even if a player's executable, or a file that its settings name, has changed.
     pub allow_rebuilt: bool,
-}
-
-/// News from a running match.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// The settings are good and the PGN file has been read.
-    #[non_exhaustive]
-    Started {
-        /// The number of games in the whole match.
-        total: u64,
-        /// The games that were in the file.
-        standings: &'a Standings,
-        /// Whether a half-written game was cut from the file's end.
-        repaired: bool,
-    },
-    /// An engine refused a setting or commented on one. Each text is told once.
-    #[non_exhaustive]
-    Remark {
-        /// The engine.
-        player: &'a str,
-        /// What it is about.
-        text: &'a str,
-    },
-    /// A game is over and in the file.
-    #[non_exhaustive]
-    Finished {
-        /// The game.
-        game: &'a GameSummary,
-        /// How it ended, in words.
-        reason: &'a str,
-        /// The first warning of each kind about each side.
-        warnings: &'a [Warning],
-        /// The totals, with this game.
-        standings: &'a Standings,
-    },
-}
-
-/// Why a match could not start or go on.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum MatchError {
-    /// Too few or too many players.
-    #[error("a match takes 2 to {MAX_PLAYERS} engines, and a gauntlet at least one on each side")]
-    Players,
-    /// A name cannot stand in a PGN tag or a table.
-    #[error(
-        "{0:?} cannot be a name: it must be up to 200 printable characters, with no space at either end"
-    )]
-    BadName(String),
-    /// Two players have one name.
-    #[error("two engines are called {0:?}; tell them apart with name=")]
-    SameName(String),
-    /// A player would think for ever.
-    #[error("{0} has no limit; give it a clock, a move time, nodes or a depth")]
-    NoLimit(String),
-    /// Games cannot be paired.
-    #[error(
-        "each opening is played with both colours, so the number of games must be even and above zero, not {0}"
-    )]
-    Games(u32),
-    /// More games at once than [`Match::MAX_CONCURRENCY`].
-    #[error("at most {} games can be played at once", Match::MAX_CONCURRENCY)]
-    Concurrency,
-    /// A test was asked of more than two players.
-    #[error("an SPRT compares exactly two engines")]
-    SprtPlayers,
-    /// A program could not be started, or does not play the game.
-    #[error("{player}: {cause}")]
-    Engine {
-        /// Its name.
-        player: String,
-        /// What went wrong.
-        cause: ClientError,
-    },
-    /// The PGN file cannot be resumed or written.
-    #[error("{}: {cause}", path.display())]
-    Pgn {
-        /// The file.
-        path: PathBuf,
-        /// What went wrong.
-        cause: JournalError,
-    },
-    /// The system has no thread to spare.
-    #[error("cannot start a thread: {0}")]
-    Thread(io::Error),
+    /// The arguments that describe this match to the calling program. They are kept in `pgn`, where
+    /// [`recorded_command`](crate::recorded_command) finds them.
+    pub command: Vec<String>,
 }
 
 impl Match {
@@ -151,6 +76,7 @@ impl Match {
             sprt: None,
             pgn: None,
             allow_rebuilt: false,
+            command: Vec::new(),
         }
     }
 
@@ -169,7 +95,7 @@ impl Match {
         if self.games == 0 || self.games % 2 == 1 {
             Err(MatchError::Games(self.games))
         } else if self.concurrency.get() > Self::MAX_CONCURRENCY {
-            Err(MatchError::Concurrency)
+            Err(MatchError::Concurrency(Self::MAX_CONCURRENCY))
         } else if self.sprt.is_some() && self.players.len() != 2 {
             Err(MatchError::SprtPlayers)
         } else if self.players.len() > MAX_PLAYERS {

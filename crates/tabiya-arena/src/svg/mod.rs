@@ -1,0 +1,5 @@
+//! Drawings.
+
+mod canvas;
+mod ratings;
+mod spsa;

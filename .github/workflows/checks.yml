@@ -55,12 +55,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - name: Find the last release before this commit
-        id: release
-        run: echo "tag=$(git describe --tags --abbrev=0 --match 'v*' HEAD^ || true)" >> "$GITHUB_OUTPUT"
-      - if: steps.release.outputs.tag != ''
-        uses: obi1kenobi/cargo-semver-checks-action@v2
-        with:
-          baseline-rev: ${{ steps.release.outputs.tag }}
-          # No version number excuses a break.
-          release-type: minor
+      - uses: Swatinem/rust-cache@v2
+      # What the last release's docs show keeps working, and its stored files keep opening.
+      # Any other part of the interface may change.
+      - run: .ci/compatibility

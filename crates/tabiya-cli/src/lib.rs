@@ -18,6 +18,7 @@ pub use tabiya_pgn as pgn;
 pub use tabiya_player as player;
 pub use tabiya_protocol as protocol;
 pub use tabiya_search as search;
+pub use tabiya_sfnet as sfnet;
 pub use tabiya_skill as skill;
 pub use tabiya_syzygy as syzygy;
 #[cfg(feature = "train")]

@@ -8,7 +8,7 @@ use std::thread;
 
 use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tabiya_player::{EvalKind, EvalSpec, Evaluation, PlayerConfig};
+use tabiya_player::{AnyNetwork, EvalKind, EvalSpec, Evaluation, PlayerConfig};
 use tabiya_syzygy::{TableGuide, Tablebases};
 use tabiya_train::Player;
 
@@ -33,9 +33,12 @@ pub(crate) struct EvaluatorArgs {
     /// A network, the hand-crafted evaluation or the logistic one [default: hce with --weights, logistic with --model, otherwise nnue]
     #[arg(long, value_name = "KIND", value_parser = eval_kind())]
     eval: Option<EvalKind>,
-    /// A network's file, in our format or Prophet's, in place of the embedded one
+    /// A network's file, in our format, Stockfish's or Prophet's, in place of the embedded one
     #[arg(long, value_name = "FILE", conflicts_with = "weights")]
     net: Option<PathBuf>,
+    /// The small network that Stockfish 17 and 18 pair with the large one in --net
+    #[arg(long, value_name = "FILE", requires = "net")]
+    net_small: Option<PathBuf>,
     /// A file of weights for the hand-crafted evaluation
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -62,12 +65,18 @@ impl EvaluatorArgs {
                 spec = EvalSpec::new(kind).with_file(file);
             }
         }
-        Ok(spec.load()?)
+        let mut evaluation = spec.load()?;
+        if let Some(file) = &self.net_small {
+            let is_paired = matches!(evaluation.network, AnyNetwork::Stockfish(_));
+            ensure!(is_paired, Usage("--net-small goes only with a Stockfish network in --net"));
+            evaluation.load_small_network(file)?;
+        }
+        Ok(evaluation)
     }
 
     /// The files that the evaluator is read from, which no output may replace.
     pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.net, &self.weights, &self.model].into_iter().flatten()
+        [&self.net, &self.net_small, &self.weights, &self.model].into_iter().flatten()
     }
 
     pub(crate) fn config(&self) -> anyhow::Result<PlayerConfig> {

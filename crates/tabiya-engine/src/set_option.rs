@@ -49,7 +49,8 @@ impl State {
     /// The size of `Hash` at which the whole process fits in `total` megabytes, as far as it can.
     pub(crate) fn hash_within(&self, total: usize) -> usize {
         let threads = self.settings.threads * THREAD_MEGABYTES;
-        total.saturating_sub(PROGRAM_MEGABYTES + threads + self.extension.extra_megabytes()).max(1)
+        let extras = self.parts.megabytes(self.settings.threads) + self.extension.extra_megabytes();
+        total.saturating_sub(PROGRAM_MEGABYTES + threads + extras).max(1)
     }
 
     fn set_common_option(&mut self, name: &str, value: &OptionValue) -> Result<(), Refusal> {

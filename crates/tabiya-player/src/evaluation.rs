@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tabiya_hce::{Hce, Weights};
 use tabiya_logistic::Logistic;
 use tabiya_nnue::{Network, Nnue};
+use tabiya_sfnet::Sfnet;
 use tabiya_skill::Level;
 
 use crate::evaluator::AnyEvaluator;
@@ -54,6 +55,16 @@ impl FromStr for EvalKind {
     }
 }
 
+/// A network of any format. Clones share its weights.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum AnyNetwork {
+    /// One of ours, or of Prophet's.
+    Tabiya(Arc<Network>),
+    /// One of Stockfish's.
+    Stockfish(Arc<tabiya_sfnet::Network>),
+}
+
 /// A model of each kind, and which of them plays. The default is the embedded network.
 ///
 /// ```
@@ -69,7 +80,10 @@ pub struct Evaluation {
     /// The evaluator that plays.
     pub kind: EvalKind,
     /// The network, for [`EvalKind::Nnue`].
-    pub network: Arc<Network>,
+    pub network: AnyNetwork,
+    /// The small network that Stockfish 17 and 18 pair with their large one. It is used only
+    /// beside a Stockfish network.
+    pub small_network: Option<Arc<tabiya_sfnet::Network>>,
     /// The weights, for [`EvalKind::Hce`].
     pub weights: Weights,
     /// The model, for [`EvalKind::Logistic`] and for blending.
@@ -84,10 +98,22 @@ impl Default for Evaluation {
     }
 }
 
+impl From<AnyNetwork> for Evaluation {
+    fn from(network: AnyNetwork) -> Self {
+        Self {
+            kind: EvalKind::Nnue,
+            network,
+            small_network: None,
+            weights: Weights::default(),
+            logistic: Logistic::default(),
+            logistic_share: 0.0,
+        }
+    }
+}
+
 impl From<Arc<Network>> for Evaluation {
     fn from(network: Arc<Network>) -> Self {
-        let (weights, logistic) = (Weights::default(), Logistic::default());
-        Self { kind: EvalKind::Nnue, network, weights, logistic, logistic_share: 0.0 }
+        AnyNetwork::Tabiya(network).into()
     }
 }
 
@@ -113,7 +139,7 @@ impl Evaluation {
     /// The evaluator that plays.
     pub fn evaluator(&self) -> AnyEvaluator {
         let base = match self.kind {
-            EvalKind::Nnue => AnyEvaluator::Nnue(Nnue::new(Arc::clone(&self.network))),
+            EvalKind::Nnue => self.network_evaluator(),
             EvalKind::Hce => AnyEvaluator::Hce(Hce::new(self.weights.clone())),
             EvalKind::Logistic => return AnyEvaluator::Logistic(self.logistic.clone()),
         };
@@ -123,16 +149,40 @@ impl Evaluation {
     /// A name that changes whenever the scores would, such as `nnue 1a2b3c4d`. Shards record it.
     pub fn identity(&self) -> String {
         let logistic = || crc32fast::hash(self.logistic.to_string().as_bytes());
-        let checksum = match self.kind {
-            EvalKind::Nnue => self.network.checksum(),
-            EvalKind::Hce => weights_checksum(&self.weights),
-            EvalKind::Logistic => logistic(),
+        let model = match (self.kind, &self.network) {
+            (EvalKind::Nnue, AnyNetwork::Tabiya(network)) => format!("{:08x}", network.checksum()),
+            (EvalKind::Nnue, AnyNetwork::Stockfish(network)) => match &self.small_network {
+                Some(small) => format!("{} and {}", network.name(), small.name()),
+                None => network.name(),
+            },
+            (EvalKind::Hce, _) => format!("{:08x}", weights_checksum(&self.weights)),
+            (EvalKind::Logistic, _) => format!("{:08x}", logistic()),
         };
-        let base = format!("{} {checksum:08x}", self.kind);
+        let base = format!("{} {model}", self.kind);
         if self.logistic_share > 0.0 && self.kind != EvalKind::Logistic {
             format!("{base} with {} of logistic {:08x}", self.logistic_share, logistic())
         } else {
             base
+        }
+    }
+
+    /// About how many bytes Stockfish's networks take on this many threads. The other models are
+    /// too small to count.
+    pub fn memory(&self, threads: usize) -> usize {
+        let main = match &self.network {
+            AnyNetwork::Tabiya(_) => None,
+            AnyNetwork::Stockfish(network) => Some(network),
+        };
+        main.into_iter().chain(&self.small_network).map(|network| network.memory(threads)).sum()
+    }
+
+    fn network_evaluator(&self) -> AnyEvaluator {
+        match (self.network.clone(), self.small_network.clone()) {
+            (AnyNetwork::Tabiya(network), _) => AnyEvaluator::Nnue(Nnue::new(network)),
+            (AnyNetwork::Stockfish(network), None) => AnyEvaluator::Sfnet(Sfnet::new(network)),
+            (AnyNetwork::Stockfish(network), Some(small)) => {
+                AnyEvaluator::Sfnet(Sfnet::new(network).with_small(small))
+            }
         }
     }
 

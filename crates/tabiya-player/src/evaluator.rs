@@ -8,6 +8,7 @@ use tabiya_eval::{Blend, Evaluator, Score};
 use tabiya_hce::Hce;
 use tabiya_logistic::Logistic;
 use tabiya_nnue::Nnue;
+use tabiya_sfnet::Sfnet;
 
 /// Any of Tabiya's evaluators, as one type, so that a program compiles its search only once.
 ///
@@ -30,6 +31,8 @@ use tabiya_nnue::Nnue;
 pub enum AnyEvaluator {
     /// A neural network.
     Nnue(Nnue),
+    /// One of Stockfish's networks.
+    Sfnet(Sfnet),
     /// The hand-crafted evaluation.
     Hce(Hce),
     /// The logistic evaluation.
@@ -46,6 +49,7 @@ macro_rules! each {
     ($value:expr, $evaluator:ident => $body:expr) => {
         match $value {
             AnyEvaluator::Nnue($evaluator) => $body,
+            AnyEvaluator::Sfnet($evaluator) => $body,
             AnyEvaluator::Hce($evaluator) => $body,
             AnyEvaluator::Logistic($evaluator) => $body,
             AnyEvaluator::Blended($evaluator) => $body,

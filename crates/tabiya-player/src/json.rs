@@ -12,6 +12,7 @@ impl AnyEvaluator {
     pub fn explain_json(&self, position: &Position) -> Value {
         match self {
             Self::Nnue(nnue) => network_json(position, &nnue.explain(position)),
+            Self::Sfnet(sfnet) => stockfish_json(position, &sfnet.explain(position)),
             Self::Hce(hce) => hand_crafted_json(position, &hce.explain(position)),
             Self::Logistic(model) => logistic_json(position, &model.explain(position)),
             Self::Blended(blended) => {
@@ -46,6 +47,22 @@ fn network_json(position: &Position, explanation: &tabiya_nnue::Explanation) -> 
         "network": explanation.network,
         "kernel": explanation.kernel,
         "pieces": pieces.collect::<Value>(),
+    })
+}
+
+fn stockfish_json(position: &Position, explanation: &tabiya_sfnet::Explanation) -> Value {
+    let small = explanation.small.as_ref().map(|(network, outputs)| {
+        json!({ "network": network, "psqt": outputs.psqt, "positional": outputs.positional })
+    });
+    json!({
+        "eval": "nnue",
+        "fen": position.to_string(),
+        "cp": explanation.score.raw(),
+        "psqt": explanation.outputs.psqt,
+        "positional": explanation.outputs.positional,
+        "network": explanation.network,
+        "kernel": explanation.kernel,
+        "small": small,
     })
 }
 

@@ -14,7 +14,7 @@ mod player;
 mod searcher;
 
 pub use config::PlayerConfig;
-pub use evaluation::{EvalKind, Evaluation};
+pub use evaluation::{AnyNetwork, EvalKind, Evaluation};
 pub use evaluator::{AnyEvaluator, Blended};
 pub use handicap::Handicap;
 #[cfg(feature = "files")]

@@ -1,6 +1,6 @@
 //! The options that choose an evaluator and its files.
 
-use tabiya_player::{EvalKind, Evaluation};
+use tabiya_player::{AnyNetwork, EvalKind, Evaluation};
 use tabiya_protocol::{OptionSpec, OptionValue};
 
 use super::part::Part;
@@ -9,6 +9,7 @@ use crate::error::Refusal;
 
 pub(crate) const EVAL: &str = "Eval";
 const LOGISTIC_BLEND: &str = "Logistic Blend";
+const SMALL_NETWORK: &str = "EvalFileSmall";
 const FILES: [(&str, EvalKind); 3] = [
     ("EvalFile", EvalKind::Nnue),
     ("WeightsFile", EvalKind::Hce),
@@ -43,6 +44,7 @@ impl Part for Evaluators {
         let kinds = EvalKind::ALL.map(EvalKind::name);
         let mut options = vec![OptionSpec::combo(EVAL, self.evaluation.kind.name(), &kinds)];
         options.extend(FILES.map(|(name, _)| OptionSpec::text(name, "")));
+        options.push(OptionSpec::text(SMALL_NETWORK, ""));
         options.push(OptionSpec::spin(LOGISTIC_BLEND, 0, 0..=100));
         options
     }
@@ -58,6 +60,17 @@ impl Part for Evaluators {
             (Some(&(_, kind)), path) => {
                 self.evaluation.load(kind, path.as_ref())?;
                 self.remind(name, kind, console);
+            }
+            (None, "") if name == SMALL_NETWORK => self.evaluation.small_network = None,
+            (None, path) if name == SMALL_NETWORK => {
+                self.evaluation.load_small_network(path.as_ref())?;
+                if matches!(self.evaluation.network, AnyNetwork::Stockfish(_)) {
+                    self.remind(name, EvalKind::Nnue, console);
+                } else {
+                    console.say(format_args!(
+                        "{name} takes effect when EvalFile is a Stockfish network"
+                    ));
+                }
             }
             _ if name == LOGISTIC_BLEND => {
                 self.evaluation.logistic_share = value.number() as f32 / 100.0;

@@ -52,4 +52,13 @@ impl Parts {
             tuning: tuning::Tuning::default(),
         })
     }
+
+    /// What the loaded networks take on this many threads.
+    #[cfg_attr(not(feature = "evaluators"), expect(unused_variables, clippy::unused_self))]
+    pub(crate) fn megabytes(&self, threads: usize) -> usize {
+        #[cfg(feature = "evaluators")]
+        return self.evaluators.evaluation.memory(threads).div_ceil(1 << 20);
+        #[cfg(not(feature = "evaluators"))]
+        0
+    }
 }

@@ -3,6 +3,7 @@
 mod extension;
 mod lifetime;
 mod options;
+mod stockfish;
 mod talk;
 mod tools;
 mod uci;

@@ -137,7 +137,8 @@ fn bad_input_is_named() {
     refused(&folder, "import|missing|games.pgn|--into|other", "other: 8 records");
     refused(&folder, "import|games.pgn|--into|plain.pgn", "not a Tabiya experience file");
     refused(&folder, "show|table|--moves|e5", "--moves");
-    refused(&folder, "train|table|--openings|games.pgn", "opening 3 leaves nothing to play");
+    fs::write(folder.path().join("over.pgn"), "1. f3 e5 2. g4 Qh4# 0-1").unwrap();
+    refused(&folder, "train|table|--openings|over.pgn", "over.pgn");
     for action in ["show", "stats", "verify", "prune"] {
         refused(&folder, &format!("{action}|missing"), "missing: ");
     }
@@ -217,4 +218,32 @@ fn interrupted_training_keeps_its_games_and_its_picture() {
     assert_eq!(output.status.code(), Some(1));
     ok(&folder, "verify|table");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3, "the table, its folder and the picture");
+}
+
+#[test]
+fn a_grown_tree_goes_on_where_it_stopped_and_exports_as_pgn_and_as_a_book() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("lines.pgn"), "1. e4 (1. d4) c5 *").unwrap();
+    let grow = "grow|table|lines.pgn|--nodes|500|--threads|2|--positions";
+    assert_eq!(ok(&folder, &format!("{grow}|4")), "table: 4 records, 4 searches made\n");
+    for moves in ["", "e4", "d4", "e4 c5"] {
+        assert_eq!(first(&folder, "table", moves)[4], true, "after {moves}");
+    }
+    assert_eq!(ok(&folder, &format!("{grow}|16")), "table: 20 records, 16 searches made\n");
+
+    let lines: Value = ok(&folder, "tree|table|--json").parse().unwrap();
+    assert_eq!(lines[0]["cp"], first(&folder, "table", "")[1]);
+    assert!(lines[0]["positions"].as_u64() > Some(0), "{lines}");
+
+    let best = lines[0]["san"][0].as_str().unwrap();
+    ok(&folder, "export|table|-o|tree.pgn");
+    let pgn = fs::read_to_string(folder.path().join("tree.pgn")).unwrap();
+    let record: tabiya_pgn::GameRecord = pgn.parse().unwrap();
+    let start = record.line.start();
+    assert_eq!(record.line.moves().next(), start.parse_san(best).ok());
+    assert!(record.line.walk().count() >= 20, "{pgn}");
+
+    ok(&folder, "export|table|--to|polyglot|-o|book.bin");
+    let book = tabiya_book::Book::open(folder.path().join("book.bin")).unwrap();
+    assert!(book.moves(start).iter().any(|it| Ok(it.mv) == start.parse_san(best)));
 }

@@ -70,7 +70,28 @@ impl Entry {
     /// Whether the score comes from the engine's own search. Any other may belong to a blunder, so
     /// it is only a lower bound on what the position is worth.
     pub fn is_own(&self) -> bool {
-        self.flags.has(Flags::OWN)
+        self.origin() != Origin::Imported
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        match (self.flags.has(Flags::ORIGIN_HIGH), self.flags.has(Flags::ORIGIN_LOW)) {
+            (false, false) => Origin::Imported,
+            (false, true) => Origin::Game,
+            (true, false) => Origin::ToDepth,
+            (true, true) => Origin::Analysis,
+        }
+    }
+
+    /// The same entry with another score, and with what games have added to the old one.
+    pub(crate) fn with_score(self, score: Score) -> Self {
+        let moved = |old: Score| {
+            if score.is_decisive() || self.score.is_decisive() {
+                score
+            } else {
+                Score::cp(old.raw() + score.raw() - self.score.raw())
+            }
+        };
+        Self { score, value: moved(self.value), baseline: moved(self.baseline), ..self }
     }
 
     /// Whether the engine has searched the position and settled on this move.
@@ -122,6 +143,9 @@ impl Entry {
         } else {
             self.effort.max(newer.effort)
         };
+        // An analysed move stays a part of the tree when a game searches it deeper.
+        let origin =
+            if searched.is_own() { self.origin().max(newer.origin()) } else { Origin::Imported };
         let is_shashchess = self.flags.has(Flags::SHASHCHESS) || newer.flags.has(Flags::SHASHCHESS);
         Self {
             is_best: searched.is_best || (keeps_title && other.is_best),
@@ -131,6 +155,7 @@ impl Entry {
             baseline,
             effort,
             flags: (searched.flags)
+                .with_origin(origin)
                 .with(Flags::CHOSEN, is_chosen)
                 .with(Flags::SHASHCHESS, is_shashchess),
             ..searched
@@ -159,6 +184,24 @@ pub(crate) fn is_clearly_below(score: Score, other: Score) -> bool {
     score.raw() < other.raw() - CLEAR_MARGIN - other.raw().abs() / 8
 }
 
+/// What an entry's search was for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    /// It is not known: the entry was imported, or written by a release that did not say.
+    Imported,
+    /// For a move, within a time or a number of nodes.
+    Game,
+    /// To a depth, which both games and analysis ask for.
+    ToDepth,
+    Analysis,
+}
+
+impl From<Origin> for Flags {
+    fn from(origin: Origin) -> Self {
+        Self::default().with_origin(origin)
+    }
+}
+
 /// Where an entry comes from. The bits are those of the file, which keeps `is_best` in the lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Flags(pub(crate) u8);
@@ -166,10 +209,10 @@ pub(crate) struct Flags(pub(crate) u8);
 impl Flags {
     /// It was read from ShashChess or BrainLearn, so its key may be in their dialect.
     pub(crate) const SHASHCHESS: u8 = 2;
-    /// See [`Entry::is_own`].
-    pub(crate) const OWN: u8 = 4;
+    const ORIGIN_LOW: u8 = 4;
     /// See [`Entry::is_chosen`].
     pub(crate) const CHOSEN: u8 = 8;
+    const ORIGIN_HIGH: u8 = 16;
     const TAG_SHIFT: u32 = 5;
     /// The greatest tag of a profile.
     pub(crate) const MAX_TAG: u8 = u8::MAX >> Self::TAG_SHIFT;
@@ -180,6 +223,11 @@ impl Flags {
 
     pub(crate) fn with(self, bits: u8, is_set: bool) -> Self {
         Self(if is_set { self.0 | bits } else { self.0 & !bits })
+    }
+
+    pub(crate) fn with_origin(self, origin: Origin) -> Self {
+        let bits = origin as u8;
+        self.with(Self::ORIGIN_LOW, bits & 1 != 0).with(Self::ORIGIN_HIGH, bits & 2 != 0)
     }
 
     /// The tag of the entry's profile, which is zero only for the default one.

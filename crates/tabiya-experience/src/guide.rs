@@ -1,8 +1,9 @@
 //! Steering a search.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use tabiya_board::{Game, Position};
+use tabiya_board::{Game, Key, Position};
 use tabiya_eval::{Guide, Recollection, RootAdvice};
 
 use crate::bloom::BloomFilter;
@@ -10,13 +11,17 @@ use crate::entry::Entry;
 use crate::history::depends_on_history;
 use crate::profile::Profile;
 use crate::table::Table;
-use crate::view::{Basis, shashchess_keys};
+use crate::view::{Basis, may_know};
+
+/// The entries that stand in for the stored ones where deeper analysis has changed a value.
+pub(crate) type Corrections = Arc<BTreeMap<Key, Entry>>;
 
 /// How the next search is to be steered.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Steering {
     pub(crate) profile: Profile,
     pub(crate) basis: Basis,
+    pub(crate) corrections: Corrections,
 }
 
 /// What a store shares with its guides. A panic cannot leave either part half changed.
@@ -68,19 +73,27 @@ pub struct ExperienceGuide {
     filter: Option<Arc<BloomFilter>>,
     has_shashchess: bool,
     profile: Profile,
+    corrections: Corrections,
 }
 
 impl ExperienceGuide {
     pub(crate) fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, filter: None, has_shashchess: false, profile: Profile::default() }
+        Self {
+            shared,
+            filter: None,
+            has_shashchess: false,
+            profile: Profile::default(),
+            corrections: Arc::default(),
+        }
     }
 
     #[cold]
     fn look_up(&self, position: &Position) -> Option<Recollection> {
         let table = self.shared.table();
         let view = table.view(self.profile);
-        let entry =
-            view.best(position, Basis::Searches).or_else(|| view.best(position, Basis::Games))?;
+        let corrected = self.corrections.get(&position.key()).copied();
+        let entry = (corrected.or_else(|| view.best(position, Basis::Searches)))
+            .or_else(|| view.best(position, Basis::Games))?;
         let Entry { mv, score, depth, .. } = entry;
         Some(if entry.is_best && entry.is_own() {
             Recollection::new(mv, score, depth.into())
@@ -92,7 +105,11 @@ impl ExperienceGuide {
 
 impl From<Table> for ExperienceGuide {
     fn from(table: Table) -> Self {
-        let steering = Steering { profile: Profile::default(), basis: Basis::Games };
+        let steering = Steering {
+            profile: Profile::default(),
+            basis: Basis::Games,
+            corrections: Arc::default(),
+        };
         Self::new(Arc::new(Shared { table: table.into(), steering: Some(steering).into() }))
     }
 }
@@ -100,14 +117,16 @@ impl From<Table> for ExperienceGuide {
 impl Guide for ExperienceGuide {
     fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
         self.filter = None;
-        let steering = *self.shared.steering.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(Steering { profile, basis }) = steering.filter(|_| !depends_on_history(game))
+        let steering = self.shared.steering.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let Some(Steering { profile, basis, corrections }) =
+            steering.filter(|_| !depends_on_history(game))
         else {
             return;
         };
         let table = self.shared.table();
         self.filter = Some(Arc::clone(&table.filter));
         (self.has_shashchess, self.profile) = (table.has_shashchess, profile);
+        self.corrections = corrections;
         if basis == Basis::Games {
             for entry in table.view(profile).entries(game.position()) {
                 if let Some(advice) = moves.iter_mut().find(|advice| advice.mv == entry.mv) {
@@ -119,11 +138,8 @@ impl Guide for ExperienceGuide {
 
     #[inline(always)]
     fn recall(&self, position: &Position) -> Option<Recollection> {
-        let (filter, key) = (self.filter.as_deref()?, position.key());
-        let may_be_known = filter.may_hold(key)
-            || (!self.profile.is_default() && filter.may_hold(self.profile.key(key)))
-            || (self.has_shashchess
-                && shashchess_keys(position).into_iter().flatten().any(|key| filter.may_hold(key)));
+        let may_be_known =
+            may_know(self.filter.as_deref()?, self.profile, self.has_shashchess, position);
         if may_be_known { self.look_up(position) } else { None }
     }
 }

@@ -123,7 +123,8 @@ impl Learner {
         self.catch_up();
         let settings = Settings { read_only: !self.writes(), ..self.settings };
         let plan = Plan::new(&self.store.table(), &settings, game, occasion, only);
-        let steering = plan.basis.map(|basis| Steering { profile: plan.profile, basis });
+        let (profile, corrections) = (plan.profile, Arc::clone(&plan.corrections));
+        let steering = plan.basis.map(|basis| Steering { profile, basis, corrections });
         self.store.file.shared.steer(steering);
         plan
     }

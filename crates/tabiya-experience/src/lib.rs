@@ -4,7 +4,9 @@
 
 mod backup;
 mod bloom;
+mod branch;
 mod entry;
+mod expansion;
 mod guide;
 mod history;
 mod listing;
@@ -13,6 +15,7 @@ pub mod shashchess;
 mod size;
 mod statistics;
 mod table;
+mod tree;
 mod view;
 
 #[cfg(feature = "files")]
@@ -49,14 +52,18 @@ mod scored_game;
 mod settings;
 #[cfg(feature = "files")]
 mod store;
+#[cfg(feature = "files")]
+mod variations;
 
 pub use backup::Backup;
 pub use entry::{Entry, Record};
+pub use expansion::Expansion;
 pub use guide::ExperienceGuide;
-pub use listing::Listing;
+pub use listing::{Listing, TreeListing};
 pub use profile::Profile;
 pub use statistics::Statistics;
 pub use table::Table;
+pub use tree::{Tree, TreeLine};
 pub use view::TableView;
 
 #[cfg(feature = "files")]

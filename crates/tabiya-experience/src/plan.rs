@@ -5,11 +5,14 @@ use std::time::Duration;
 use tabiya_board::{Game, Move, Position};
 use tabiya_eval::Score;
 
-use crate::entry::{Entry, Flags};
+use crate::branch::{BranchReader, Scope};
+use crate::entry::{Entry, Flags, Origin};
+use crate::guide::Corrections;
 use crate::history::depends_on_history;
 use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::table::Table;
+use crate::tree::Tree;
 use crate::view::{Basis, Entries, TableView};
 
 /// With so few pieces, tablebases may know better than the table.
@@ -45,6 +48,23 @@ impl Occasion {
     /// Whether the result is analysis, whose lines are worth their room.
     pub(crate) fn keeps_lines(self) -> bool {
         matches!(self, Self::Mate | Self::Analysis | Self::ToDepth)
+    }
+
+    pub(crate) fn origin(self) -> Origin {
+        match self {
+            Self::Mate | Self::Analysis => Origin::Analysis,
+            Self::ToDepth => Origin::ToDepth,
+            Self::Fixed | Self::Clock { .. } => Origin::Game,
+        }
+    }
+
+    /// The most positions that are backed up before the search. Each takes some microseconds.
+    fn tree_size(self) -> usize {
+        match self {
+            Self::Mate | Self::Analysis | Self::ToDepth => 50_000,
+            Self::Fixed => 2_000,
+            Self::Clock { remaining, .. } => (remaining.as_millis() / 4).min(50_000) as usize,
+        }
     }
 
     fn basis(self) -> Option<Basis> {
@@ -104,6 +124,9 @@ pub struct Plan {
     /// The entries by which games shift the search's choice.
     shifted: Entries,
     pub(crate) preferred: Option<Entry>,
+    pub(crate) corrections: Corrections,
+    /// The moves whose stored scores deeper analysis has refuted.
+    pub(crate) refuted: Vec<Move>,
     /// From the preferred move on.
     line: Vec<Move>,
     may_overrule: bool,
@@ -131,6 +154,8 @@ impl Plan {
                 && position.legal_moves().iter().any(|mv| !only.contains(mv)),
             shifted: Entries::new(),
             preferred: None,
+            corrections: Corrections::default(),
+            refuted: Vec::new(),
             line: Vec::new(),
             may_overrule: position.occupied().count() > TABLEBASE_PIECES,
         };
@@ -140,7 +165,17 @@ impl Plan {
         if plan.basis == Some(Basis::Games) {
             plan.shifted = view.entries(position);
         }
-        let preferred = view.preferred(position, basis);
+        let reader = BranchReader { view, scope: Scope::Own };
+        let tree = Tree::new(reader, &[*position], occasion.tree_size());
+        plan.corrections = tree.corrections().into();
+        let refuted = tree.root_branches().filter(|branch| branch.is_refuted());
+        plan.refuted = refuted.map(|branch| branch.entry.mv).collect();
+
+        let corrected = plan.corrections.get(&position.key()).copied();
+        let holds = |it: &Entry| it.is_chosen() && !(basis == Basis::Games && it.is_in_doubt());
+        // If even the best known move is refuted, the position is due for a new search.
+        let preferred =
+            corrected.map_or_else(|| view.preferred(position, basis), |it| Some(it).filter(holds));
         let Some(entry) =
             preferred.or_else(|| borrowed_book_move(view, settings, position, occasion))
         else {
@@ -157,7 +192,10 @@ impl Plan {
         }
         if settings.steers || plan.action != Action::Search {
             plan.preferred = Some(entry);
-            plan.line = [vec![entry.mv], view.continuation(after, basis)].concat();
+            plan.line = match tree.root_branches().next().filter(|_| corrected.is_some()) {
+                Some(top) if top.entry.mv == entry.mv => playable(game, tree.main_line(top)),
+                _ => [vec![entry.mv], view.continuation(after, basis)].concat(),
+            };
         }
         plan
     }
@@ -205,6 +243,13 @@ impl Plan {
     }
 }
 
+/// The moves up to the end of the game, or to a repetition.
+fn playable(game: &Game, mut moves: Vec<Move>) -> Vec<Move> {
+    let mut game = game.clone();
+    moves.retain(|&mv| game.ending().is_none() && game.occurrences() == 1 && game.play(mv).is_ok());
+    moves
+}
+
 /// A book that was made with the default profile serves the others too, as if it were imported.
 fn borrowed_book_move(
     view: TableView<'_>,
@@ -214,7 +259,10 @@ fn borrowed_book_move(
 ) -> Option<Entry> {
     settings.book.filter(|_| !view.profile.is_default())?;
     let entry = view.table.view(Profile::default()).preferred(position, Basis::Games)?;
-    let entry = Entry { flags: entry.flags.with(Flags::OWN | Flags::CHOSEN, false), ..entry };
+    let entry = Entry {
+        flags: entry.flags.with_origin(Origin::Imported).with(Flags::CHOSEN, false),
+        ..entry
+    };
     is_book_move(&entry, settings, position, occasion).then_some(entry)
 }
 

@@ -83,7 +83,7 @@ impl Recording<'_> {
         Entry {
             is_best,
             effort: self.elapsed.into(),
-            flags: Flags(Flags::OWN).with(Flags::CHOSEN, is_chosen),
+            flags: Flags::from(self.plan.occasion.origin()).with(Flags::CHOSEN, is_chosen),
             ..Entry::new(mv, finding.score, finding.depth)
         }
     }
@@ -92,11 +92,10 @@ impl Recording<'_> {
     fn store_move(&self, edit: &mut Edit<'_>, new: Entry) -> Option<Entry> {
         let view = edit.table().view(self.plan.profile);
         let entry = view.entry(self.position, new.mv).map_or(new, |old| {
-            let standing = if view.refutes(self.position, &old) {
-                Entry { depth: 0, effort: Effort::default(), ..old }
-            } else {
-                old
-            };
+            let is_refuted =
+                self.plan.refuted.contains(&old.mv) || view.refutes(self.position, &old);
+            let standing =
+                if is_refuted { Entry { depth: 0, effort: Effort::default(), ..old } } else { old };
             let merged = standing.merged(new);
             let was_steered = self.plan.basis == Some(Basis::Games) && !self.plan.is_restricted;
             if was_steered && new.is_chosen() && old.is_in_doubt() {
@@ -128,7 +127,7 @@ impl Recording<'_> {
             if score == Score::ZERO {
                 return;
             }
-            let flags = Flags(Flags::OWN | Flags::CHOSEN);
+            let flags = Flags::from(self.plan.occasion.origin()).with(Flags::CHOSEN, true);
             let entry = Entry { flags, ..Entry::new(moves[1], score, depth) };
             edit.merge(self.plan.profile.record(&position, entry));
         }

@@ -6,13 +6,14 @@ use smallvec::SmallVec;
 use tabiya_board::{Game, Key, Move, Position};
 use tabiya_eval::Score;
 
+use crate::bloom::BloomFilter;
 use crate::entry::{Entry, Record, is_clearly_below};
 use crate::history::LATE_HALFMOVE;
 use crate::profile::Profile;
 use crate::table::Table;
 
 /// No stored line is followed further.
-const MAX_LINE: usize = 64;
+pub(crate) const MAX_LINE: usize = 64;
 
 /// The entries of one position.
 pub(crate) type Entries = SmallVec<[Entry; 4]>;
@@ -67,6 +68,11 @@ impl TableView<'_> {
                 (tag == 0 && !entry.is_own()).then_some(Record { key, entry })
             }
         })
+    }
+
+    /// Rules out most unknown positions at little cost.
+    pub(crate) fn may_know(self, position: &Position) -> bool {
+        may_know(&self.table.filter, self.profile, self.table.has_shashchess, position)
     }
 
     /// The legal moves under any key that `position` may have.
@@ -145,13 +151,27 @@ impl TableView<'_> {
 }
 
 /// Orders the entries of a position: a proven win first, then the deepest search.
-fn rank(entry: &Entry) -> impl Ord + use<> {
+pub(crate) fn rank(entry: &Entry) -> impl Ord + use<> {
     (entry.proof().max(0), entry.depth, entry.effort, entry.value, entry.mv)
+}
+
+/// Whether `filter` may hold any key that `position` has for `profile`.
+#[inline(always)]
+pub(crate) fn may_know(
+    filter: &BloomFilter,
+    profile: Profile,
+    has_shashchess: bool,
+    position: &Position,
+) -> bool {
+    filter.may_hold(position.key())
+        || (!profile.is_default() && filter.may_hold(profile.key(position.key())))
+        || (has_shashchess
+            && shashchess_keys(position).into_iter().flatten().any(|key| filter.may_hold(key)))
 }
 
 /// The keys that the oldest and the newest ShashChess give `position`, where they differ from ours.
 #[inline(always)]
-pub(crate) fn shashchess_keys(position: &Position) -> [Option<Key>; 2] {
+fn shashchess_keys(position: &Position) -> [Option<Key>; 2] {
     let legacy = Key::legacy_castling_term(position.castling_mask());
     let modern = Key::fifty_move_term(position.halfmove_clock());
     [legacy, modern].map(|term| (term != Key(0)).then(|| position.key() ^ term))

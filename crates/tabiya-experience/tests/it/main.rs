@@ -7,6 +7,7 @@ mod profiles;
 mod sharing;
 mod shashchess;
 mod steering;
+mod tree;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -147,7 +147,7 @@ fn a_style_or_another_evaluator_learns_apart_and_leaves_analysis_as_it_was() {
     let result =
         |output: &str| ["depth", "cp", "bestmove"].map(|it| last_after(output, it).to_owned());
     let fresh = result(&run_in(&place().0, &analyse));
-    for other in ["setoption name Personality value Tal", "setoption name Evaluator value hce"] {
+    for other in ["setoption name Personality value Tal", "setoption name Eval value HCE"] {
         let (folder, file) = place();
         run_in(&folder, &[SELF, other, "go depth 8"]);
         assert_eq!(first_moves(&file), []);
@@ -201,4 +201,23 @@ fn another_kind_of_file_is_named_and_left_alone_and_play_goes_on() {
     assert!(output.contains("error: savant.experience: not a Tabiya experience file"), "{output}");
     assert_eq!(fs::read(&file).unwrap(), b"notes");
     assert_eq!(first_moves(&folder.path().join("my own")).len(), 1);
+}
+
+#[test]
+fn a_refutation_down_the_line_turns_the_search_to_another_move() {
+    let (folder, file) = place();
+    let analyse = [STANDARD, "setoption name UCI_AnalyseMode value true", "go depth 9"];
+    let usual = run_in(&folder, &analyse);
+    let mut store = Store::open(&file).unwrap();
+    let mut position = Position::start();
+    for _ in 0..5 {
+        position = position.play_unchecked(store.table().moves(&position)[0].mv);
+    }
+    let mut entry = store.table().moves(&position)[0];
+    (entry.score, entry.value, entry.depth) = (Score::cp(300), Score::cp(300), 30);
+    store.merge(&[Record { key: position.key(), entry }]).unwrap();
+
+    let next = run_in(&folder, &[analyse[0], analyse[1], "go depth 6"]);
+    assert_ne!(last_after(&next, "bestmove"), last_after(&usual, "bestmove"), "{next}");
+    assert!(last_after(&next, "cp").parse::<i32>().unwrap() > -100, "{next}");
 }

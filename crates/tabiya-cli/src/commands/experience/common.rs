@@ -4,10 +4,33 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tabiya_experience::{Backup, Damage, Store};
+use tabiya_board::CastlingMode;
+use tabiya_experience::{Backup, Damage, Store, TableView, Tree};
 use tabiya_files::{OutputError, Outputs};
 
 use crate::output::{self, Optional};
+use crate::position::PositionArgs;
+
+#[derive(clap::Args)]
+pub(super) struct TreeArgs {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Visit at most N positions, and leave out the least promising lines
+    #[arg(long, value_name = "N", default_value_t = 500_000)]
+    max_positions: usize,
+}
+
+impl TreeArgs {
+    /// The tree from the position on, and the way to write its castling.
+    pub(super) fn read(&self, view: TableView<'_>) -> anyhow::Result<(Tree, CastlingMode)> {
+        let (position, mode) = self.position.read()?;
+        let tree = view.tree(&[position], self.max_positions);
+        if tree.is_cut() {
+            output::message("note: the least promising lines are left out; see --max-positions");
+        }
+        Ok((tree, mode))
+    }
+}
 
 #[derive(clap::Args)]
 pub(super) struct Rates {

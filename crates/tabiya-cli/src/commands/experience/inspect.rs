@@ -1,4 +1,4 @@
-//! `tabiya experience show`, `stats` and `verify`.
+//! `tabiya experience show`, `tree`, `stats` and `verify`.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use tabiya_experience::Store;
 
-use super::common;
+use super::common::{self, TreeArgs};
 use crate::options::EvaluatorArgs;
 use crate::output;
 use crate::position::PositionArgs;
@@ -39,6 +39,29 @@ impl Show {
             );
         }
         Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Lines {
+    table: PathBuf,
+    #[command(flatten)]
+    tree: TreeArgs,
+    /// Print a JSON list with moves, cp, depth, positions and more
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+}
+
+impl Lines {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let store = common::read(&self.table)?;
+        let (tree, mode) =
+            self.tree.read(store.table().view(self.evaluator.config()?.profile()))?;
+        let listing = tree.listing(mode);
+        let text = if self.json { serde_json::to_string(&listing)? } else { listing.to_string() };
+        Ok(writeln!(io::stdout(), "{text}")?)
     }
 }
 

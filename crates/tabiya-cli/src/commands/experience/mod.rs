@@ -2,6 +2,7 @@
 
 mod common;
 mod export;
+mod grow;
 mod import;
 mod inspect;
 mod maintain;
@@ -19,6 +20,10 @@ pub(crate) struct Args {
 enum Action {
     /// List the moves that a table knows for a position
     Show(inspect::Show),
+    /// Print the best lines of a position, with their backed-up values
+    Tree(inspect::Lines),
+    /// Deepen the analysis in a table, where it matters most
+    Grow(grow::Args),
     /// Count a table's records
     Stats(inspect::Stats),
     /// Check every record; the exit status is 1 if any is damaged
@@ -29,7 +34,7 @@ enum Action {
     Prune(maintain::Prune),
     /// Add files of ShashChess or BrainLearn, or games with scores, to a table
     Import(import::Args),
-    /// Write a table as a file that ShashChess and BrainLearn load
+    /// Write a table as PGN, as a Polyglot book, or for ShashChess and BrainLearn
     Export(export::Args),
     /// Play openings against oneself repeatedly, and learn from each game
     Train(train::Args),
@@ -38,6 +43,8 @@ enum Action {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.action {
         Action::Show(args) => args.run(),
+        Action::Tree(args) => args.run(),
+        Action::Grow(args) => args.run(),
         Action::Stats(args) => args.run(),
         Action::Verify(args) => args.run(),
         Action::Merge(args) => args.run(),

@@ -1,15 +1,14 @@
 //! `tabiya experience train`: plays openings against itself repeatedly, and draws what it prefers.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
 use tabiya_analysis::experience::{SelfPlay, chart};
 use tabiya_board::Game;
 use tabiya_experience::{Learner, Settings};
-use tabiya_pgn::{EpdReader, Format, GameRecord, Input, Reader};
 
 use super::common::{self, Rates};
+use crate::commands::matches::read_openings;
 use crate::interrupt;
 use crate::options::{EvaluatorArgs, SyzygyArgs};
 use crate::output::{self, Force, Optional, save_svg, svg_path};
@@ -94,40 +93,15 @@ impl Args {
     }
 
     fn openings(&self) -> anyhow::Result<Vec<SelfPlay>> {
-        let games = match &self.openings {
-            None => vec![Game::default()],
-            Some(file) => self.read_openings(file).with_context(|| file.display().to_string())?,
-        };
-        Ok(games.into_iter().map(|game| SelfPlay::new(game, self.nodes)).collect())
-    }
-
-    fn read_openings(&self, file: &Path) -> anyhow::Result<Vec<Game>> {
-        let mut input = if file == "-" { Input::new(io::stdin()) } else { Input::open(file)? };
-        let count = self.opening_count as usize;
-        let replay = |record: GameRecord| {
-            let mut game = Game::from(*record.line.start());
-            let mut moves = record.line.moves().take(self.plies.unwrap_or(usize::MAX));
-            moves.try_for_each(|mv| game.play(mv)).map(|()| game)
-        };
-        let mut all: Box<dyn Iterator<Item = anyhow::Result<Game>>> =
-            if input.format() == Format::Epd {
-                Box::new(EpdReader::from(input).map(|epd| Ok(epd?.position.into())))
-            } else {
-                Box::new(Reader::from(input).map(|record| Ok(replay(record?)?)))
-            };
-        let games = all.by_ref().take(count).collect::<anyhow::Result<Vec<_>>>()?;
-        if all.next().is_some() {
+        let play = |game| SelfPlay::new(game, self.nodes);
+        let Some(file) = &self.openings else { return Ok(vec![play(Game::default())]) };
+        let (openings, count) = (read_openings(file, self.plies)?, self.opening_count as usize);
+        if openings.count() > count {
             output::message(format_args!(
                 "note: the openings after the first {count} are left out; see --opening-count"
             ));
         }
-        ensure!(!games.is_empty(), "there are no openings");
-        for (number, game) in (1..).zip(&games) {
-            if let Some(ending) = game.ending() {
-                bail!("opening {number} leaves nothing to play ({ending})");
-            }
-        }
-        Ok(games)
+        Ok(openings.games().take(count).map(play).collect())
     }
 
     fn draw(&self, openings: &[SelfPlay]) -> anyhow::Result<()> {

@@ -30,6 +30,12 @@ pub trait Guide: Clone + Send {
     /// Called once before each search, with the moves that it may choose from.
     fn advise_root(&mut self, _game: &Game, _moves: &mut [RootAdvice]) {}
 
+    /// A number that grows when the guide takes back answers, as on finding a table damaged. The
+    /// next search then forgets all that it kept from earlier ones.
+    fn revision(&self) -> usize {
+        0
+    }
+
     /// The proven result of a position. Asked only right after a capture or pawn move, where the
     /// fifty-move counter is zero.
     #[inline(always)]
@@ -151,6 +157,10 @@ impl<A: Guide, B: Guide> Guide for (A, B) {
         self.0.advise_root(game, moves);
     }
 
+    fn revision(&self) -> usize {
+        self.0.revision().wrapping_add(self.1.revision())
+    }
+
     #[inline(always)]
     fn probe(&self, position: &Position) -> Option<TableResult> {
         match self.0.probe(position) {
@@ -191,6 +201,10 @@ impl<G: Guide> Guide for Option<G> {
         if let Some(guide) = self {
             guide.advise_root(game, moves);
         }
+    }
+
+    fn revision(&self) -> usize {
+        self.as_ref().map_or(0, G::revision)
     }
 
     #[inline(always)]

@@ -42,6 +42,8 @@ pub(crate) struct Pool {
     threads: Vec<ThreadData>,
     pub(crate) parameters: Parameters,
     pub(crate) isa: Isa,
+    /// That of the guide, at the start of the last search.
+    guide_revision: usize,
 }
 
 impl Pool {
@@ -51,6 +53,7 @@ impl Pool {
             threads: vec![ThreadData::new()],
             parameters: Parameters::DEFAULT,
             isa: Isa::detect(),
+            guide_revision: 0,
         }
     }
 
@@ -71,6 +74,13 @@ impl Pool {
     pub(crate) fn clear(&mut self) {
         self.tt.clear();
         self.threads.iter_mut().for_each(ThreadData::clear);
+    }
+
+    /// Forgets everything if the guide has taken back answers, which the TT may hold.
+    pub(crate) fn follow_guide(&mut self, revision: usize) {
+        if std::mem::replace(&mut self.guide_revision, revision) != revision {
+            self.clear();
+        }
     }
 
     /// Readies the TT and lists the root moves with the guide's advice, unless there are none.

@@ -104,6 +104,7 @@ impl<E: Evaluator, G: Guide> Searcher<E, G> {
         limits: &Limits,
         observer: &mut dyn Observer,
     ) -> ControlFlow<Outcome, Vec<RootAdvice>> {
+        self.pool.follow_guide(self.guide.revision());
         self.pool
             .prepare(game, limits, observer, &mut |advice| self.guide.advise_root(game, advice))
     }

@@ -149,6 +149,10 @@ impl Guide for TableGuide {
         }
     }
 
+    fn revision(&self) -> usize {
+        self.tables.retired_count()
+    }
+
     #[inline(always)]
     fn probe(&self, position: &Position) -> Option<TableResult> {
         // Below a solved root, probes would only hide the way to mate behind equal scores.

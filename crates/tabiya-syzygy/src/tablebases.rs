@@ -84,8 +84,8 @@ impl Tablebases {
     }
 
     /// The number of files that proved damaged after they had been opened. When it grows, earlier
-    /// answers may have been wrong, and whatever holds them, such as a search's transposition
-    /// table, must be cleared.
+    /// answers may have been wrong. A search with a [`TableGuide`](crate::TableGuide) then clears its
+    /// transposition table.
     pub fn retired_count(&self) -> usize {
         self.files.values().flatten().filter(|file| file.is_retired()).count()
     }

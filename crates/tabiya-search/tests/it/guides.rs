@@ -11,6 +11,7 @@ pub(crate) struct Scripted {
     pub(crate) table: Option<(u32, TableResult)>,
     pub(crate) memory: Option<(Key, Recollection)>,
     pub(crate) selectivity: Selectivity,
+    pub(crate) revision: usize,
 }
 
 impl Guide for Scripted {
@@ -18,6 +19,10 @@ impl Guide for Scripted {
         for root in moves {
             *root = self.advice.filter(|advice| advice.mv == root.mv).unwrap_or(*root);
         }
+    }
+
+    fn revision(&self) -> usize {
+        self.revision
     }
 
     fn probe(&self, position: &Position) -> Option<TableResult> {
@@ -79,6 +84,22 @@ fn a_table_win_is_worth_a_rook() {
         ("Rxd7+", Score::table_win_in(1))
     );
     assert!(outcome.table_hits > 0);
+}
+
+#[test]
+fn results_that_a_guide_takes_back_leave_the_transposition_table() {
+    let (game, limits) = (game("3k4/3p4/8/8/8/8/3R4/4K3 w - - 0 1", ""), Limits::depth(6));
+    let nodes_after_wrong_tables = |revision| {
+        let wrong = Scripted { table: Some((3, TableResult::Loss)), ..Scripted::default() };
+        let mut searcher = searcher().with_guide((Some(wrong), Scripted::default()));
+        searcher.search(&game, &limits);
+        searcher
+            .set_guide((Some(Scripted { revision, ..Scripted::default() }), Scripted::default()));
+        searcher.search(&game, &limits).nodes
+    };
+    let fresh = searcher().search(&game, &limits).nodes;
+    assert_ne!(nodes_after_wrong_tables(0), fresh);
+    assert_eq!(nodes_after_wrong_tables(1), fresh);
 }
 
 #[test]

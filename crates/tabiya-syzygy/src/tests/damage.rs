@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use proptest::prelude::*;
+use tabiya_eval::Guide;
 use tabiya_eval::TableResult::Win;
 
 use super::solver::ROOK;
@@ -12,7 +13,7 @@ use crate::file::TableFile;
 use crate::material::{Kind, Material};
 use crate::table::SyzygyTable;
 use crate::verifier::Check;
-use crate::{Damage, ProbeError, TableName, Tablebases, checksum, file};
+use crate::{Damage, ProbeError, TableGuide, TableName, Tablebases, checksum, file};
 
 const WON: &str = "8/8/8/5k2/8/8/8/R3K3 w - - 0 1";
 
@@ -148,6 +149,7 @@ fn a_large_damaged_table_is_retired_in_the_background_and_a_sound_copy_takes_ove
         assert!(
             matches!(&problems(&tables)[..], [only] if only.contains("checksum does not match"))
         );
+        assert_eq!(TableGuide::new(Arc::new(tables)).revision(), 1);
     }
 }
 

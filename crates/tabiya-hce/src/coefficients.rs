@@ -2,8 +2,9 @@
 
 use tabiya_board::{Color, Position};
 
-use crate::evaluation::{FULL_SCALE, Sink, count_terms};
+use crate::evaluation::{FULL_SCALE, count_terms};
 use crate::packed::FULL_PHASE;
+use crate::sink::Sink;
 use crate::terms::{Term, WEIGHT_COUNT};
 
 /// How a position's score depends on the [`Weights`](crate::Weights), for the side to move.

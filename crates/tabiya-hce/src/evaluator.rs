@@ -4,17 +4,27 @@ use tabiya_board::cpu::Cpu;
 use tabiya_board::{Bitboard, Color, Position};
 use tabiya_eval::{Evaluator, Score};
 
-use crate::evaluation::{Sink, count_terms, sign};
+use crate::evaluation::count_terms;
 use crate::explanation::Explanation;
-use crate::packed::Packed;
 use crate::pawn_cache::PawnCache;
+use crate::sink::{Sink, Sum};
 use crate::terms::Term;
-use crate::weights::{Table, Weights};
+use crate::weights::Weights;
 
 /// The hand-crafted evaluation.
 ///
 /// A score depends on the position alone, so [`Evaluator::evaluate`] needs no `reset` or `push`.
-/// Each instance owns a pawn cache of 256 KiB; evaluating never allocates.
+/// Each instance owns a pawn hash table of 256 KiB; evaluating never allocates.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_eval::{Evaluator, Score};
+/// use tabiya_hce::Hce;
+///
+/// let rook_down: Position = "4k3/pppp4/8/8/8/8/PPPP4/R3K3 b - - 0 1".parse()?;
+/// assert!(Hce::default().evaluate(&rook_down) < Score::cp(-300));
+/// # Ok::<(), tabiya_board::FenError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Hce {
     weights: Weights,
@@ -67,26 +77,6 @@ impl Evaluator for Hce {
     }
 }
 
-/// Adds up the weights, for White.
-pub(crate) struct Sum<'a> {
-    table: &'a Table,
-    pub(crate) total: Packed,
-}
-
-impl<'a> Sum<'a> {
-    #[inline(always)]
-    pub(crate) fn new(table: &'a Table) -> Self {
-        Self { table, total: Packed::ZERO }
-    }
-}
-
-impl Sink for Sum<'_> {
-    #[inline(always)]
-    fn add(&mut self, color: Color, term: Term, entry: usize, count: i32) {
-        self.total += self.table[term.index(entry)] * count * sign(color);
-    }
-}
-
 struct CachedSum<'a> {
     sum: Sum<'a>,
     cache: &'a mut PawnCache,
@@ -99,9 +89,9 @@ impl Sink for CachedSum<'_> {
     }
 
     #[inline(always)]
-    fn add_pawns(&mut self, position: &Position) -> Bitboard {
+    fn add_cached_pawns(&mut self, position: &Position) -> Option<Bitboard> {
         let (total, passed) = self.cache.probe(position, self.sum.table);
         self.sum.total += total;
-        passed
+        Some(passed)
     }
 }

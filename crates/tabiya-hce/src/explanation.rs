@@ -5,10 +5,11 @@ use std::fmt;
 use tabiya_board::{Color, Position};
 use tabiya_eval::Score;
 
-use crate::evaluation::{FULL_SCALE, Sink, count_terms};
+use crate::evaluation::{FULL_SCALE, count_terms};
 use crate::packed::{FULL_PHASE, Packed};
+use crate::sink::Sink;
 use crate::terms::{Group, Term};
-use crate::weights::Table;
+use crate::weights::WeightTable;
 
 /// What one group of terms gives each side, in centipawns at the position's phase, before scaling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,15 @@ impl GroupScore {
 /// table in pawns.
 ///
 /// Groups are rounded one by one, so their sum may miss the score by a few centipawns.
+///
+/// ```
+/// use tabiya_hce::{Group, Hce};
+///
+/// let explanation = Hce::default().explain(&"4k3/p7/7P/8/8/8/P7/4K3 w - - 0 1".parse()?);
+/// assert!(explanation.group(Group::PassedPawns).net() > 0);
+/// println!("{explanation}");
+/// # Ok::<(), tabiya_board::FenError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Explanation {
     sums: GroupSums,
@@ -45,7 +55,7 @@ pub struct Explanation {
 type GroupSums = [[Packed; 2]; Group::ALL.len()];
 
 impl Explanation {
-    pub(crate) fn new(position: &Position, table: &Table) -> Self {
+    pub(crate) fn new(position: &Position, table: &WeightTable) -> Self {
         let mut sink = ByGroup { table, sums: GroupSums::default() };
         let stage = count_terms(position, &mut sink);
         let total = sink.sums.iter().map(|&[white, black]| white - black).sum();
@@ -101,7 +111,7 @@ impl fmt::Display for Explanation {
 }
 
 struct ByGroup<'a> {
-    table: &'a Table,
+    table: &'a WeightTable,
     sums: GroupSums,
 }
 

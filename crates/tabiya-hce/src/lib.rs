@@ -6,6 +6,7 @@ mod evaluator;
 mod explanation;
 mod packed;
 mod pawn_cache;
+mod sink;
 mod terms;
 #[cfg(feature = "tune")]
 pub mod tune;

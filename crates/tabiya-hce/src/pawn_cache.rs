@@ -1,13 +1,13 @@
-//! Remembers the pawn terms, since few moves of a search change the pawns.
+//! The pawn hash table: remembers the pawn terms, since few moves of a search change the pawns.
 
 use std::fmt;
 
 use tabiya_board::{Bitboard, Color, Position, Role, Square};
 
 use crate::evaluation::pawns;
-use crate::evaluator::Sum;
 use crate::packed::Packed;
-use crate::weights::Table;
+use crate::sink::Sum;
+use crate::weights::WeightTable;
 
 const INDEX_BITS: u32 = 12;
 
@@ -33,7 +33,7 @@ impl Entry {
     };
 
     #[inline(always)]
-    fn shelter(&mut self, position: &Position, color: Color, table: &Table) -> Packed {
+    fn shelter(&mut self, position: &Position, color: Color, table: &WeightTable) -> Packed {
         let king = Some(position.king(color));
         if self.kings[color.index()] != king {
             let mut sum = Sum::new(table);
@@ -57,7 +57,7 @@ impl PawnCache {
     /// White's sum of the pawn and shelter terms, and the passed pawns. `table` must be the same in
     /// every call.
     #[inline(always)]
-    pub(crate) fn probe(&mut self, position: &Position, table: &Table) -> (Packed, Bitboard) {
+    pub(crate) fn probe(&mut self, position: &Position, table: &WeightTable) -> (Packed, Bitboard) {
         let white = position.pieces(Color::White, Role::Pawn);
         let black = position.pieces(Color::Black, Role::Pawn);
         let entry = &mut self.0[slot(white, black)];

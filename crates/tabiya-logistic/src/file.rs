@@ -1,65 +1,15 @@
 //! The model as JSON.
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 use serde::de::{Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tabiya_files::FileKind;
 
+use crate::error::{FORMAT, LoadError, ModelError, VERSION};
 use crate::{Calibration, Feature, Logistic};
-
-const FORMAT: &str = "tabiya-logistic";
-const VERSION: u32 = 1;
-
-/// Why some numbers or some text are not a model.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ModelError {
-    /// It is not a JSON object in UTF-8.
-    #[error("this is not a logistic model, which is a JSON object in UTF-8")]
-    NotJson,
-    /// It is JSON of another kind.
-    #[error("this is not a logistic model, whose \"format\" is \"{FORMAT}\"")]
-    Foreign,
-    /// Its version is unknown to this release.
-    #[error("the model has version {0}, and this release reads version {VERSION}")]
-    Version(u32),
-    /// A field or a weight is missing, unknown, repeated or malformed; the text says which and where.
-    #[error("{0}")]
-    Malformed(String),
-    /// A number is out of its range.
-    #[error("{name} is {value}, but must be from {low} to {high}")]
-    OutOfRange {
-        /// The field or feature.
-        name: &'static str,
-        /// Its value.
-        value: f32,
-        /// The least that it may be.
-        low: f32,
-        /// The most that it may be.
-        high: f32,
-    },
-    /// The file exceeds [`Logistic::MAX_FILE_BYTES`].
-    #[error("it is over {} bytes, too large for a logistic model", Logistic::MAX_FILE_BYTES)]
-    TooLarge,
-    /// The file could not be read.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// Why [`Logistic::load`] refused a file.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-#[non_exhaustive]
-pub struct LoadError {
-    /// The file.
-    pub path: PathBuf,
-    /// What is wrong with it.
-    pub cause: ModelError,
-}
 
 /// Read first, so that another format or version is named as such whatever its other fields are.
 #[derive(Deserialize)]
@@ -119,7 +69,7 @@ impl Logistic {
     /// The size of the largest file that [`Logistic::load`] reads.
     pub const MAX_FILE_BYTES: u64 = 1 << 16;
 
-    /// Reads a model's file.
+    /// Reads a model's file, in UTF-8 or, with a byte-order mark, UTF-16.
     ///
     /// # Errors
     ///
@@ -127,18 +77,29 @@ impl Logistic {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let read = || {
-            // Opening a pipe would wait for a writer.
-            if !fs::metadata(path)?.is_file() {
-                return Err(io::Error::other("this is not a file").into());
-            }
-            let mut bytes = Vec::new();
-            File::open(path)?.take(Self::MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-            if bytes.len() as u64 > Self::MAX_FILE_BYTES {
-                return Err(ModelError::TooLarge);
-            }
-            str::from_utf8(&bytes).map_err(|_| ModelError::NotJson)?.parse()
+            let text = tabiya_files::read_text(path, Self::MAX_FILE_BYTES)?;
+            text.parse().map_err(|cause| match FileKind::of_file(path) {
+                Some(kind)
+                    if !matches!(
+                        kind,
+                        FileKind::LogisticModel
+                            | FileKind::Json
+                            | FileKind::JsonLines
+                            | FileKind::Text
+                    ) =>
+                {
+                    ModelError::OtherKind(kind)
+                }
+                _ => cause,
+            })
         };
         read().map_err(|cause| LoadError { path: path.into(), cause })
+    }
+}
+
+impl Default for Logistic {
+    fn default() -> Self {
+        include_str!("../model.json").parse().expect("the embedded model is valid")
     }
 }
 
@@ -146,7 +107,7 @@ impl FromStr for Logistic {
     type Err = ModelError;
 
     fn from_str(text: &str) -> Result<Self, ModelError> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &tabiya_files::decode(text.as_bytes());
         if !text.trim_start().starts_with('{') {
             return Err(ModelError::NotJson);
         }

@@ -33,6 +33,16 @@ impl Calibration {
 ///
 /// [`Display`](std::fmt::Display) writes it as JSON, which [`str::parse`] and [`Logistic::load`]
 /// read.
+///
+/// ```
+/// use tabiya_board::Role;
+/// use tabiya_logistic::{Feature, Logistic};
+///
+/// let model = Logistic::default().without(Feature::KingShield);
+/// assert!(model.piece_value(Role::Rook, 0.5) > model.piece_value(Role::Knight, 0.5));
+/// assert_eq!(model.to_string().parse::<Logistic>()?, model);
+/// # Ok::<(), tabiya_logistic::ModelError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Logistic {
     weights: [f32; Feature::COUNT],
@@ -126,12 +136,6 @@ impl Logistic {
     #[inline(always)]
     fn score(&self, position: &Position) -> Score {
         Score::cp(self.centipawns(&features(position)).round() as i32)
-    }
-}
-
-impl Default for Logistic {
-    fn default() -> Self {
-        include_str!("../model.json").parse().expect("the embedded model is valid")
     }
 }
 

@@ -47,6 +47,15 @@ fn a_file_of_version_1_keeps_its_meaning() {
 }
 
 #[test]
+fn a_file_saved_as_utf_16_is_the_same_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, model) = (folder.path().join("model.json"), Logistic::default());
+    let text = format!("\u{feff}{model}").replace('\n', "\r\n");
+    fs::write(&path, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    assert_eq!(Logistic::load(&path).unwrap(), model);
+}
+
+#[test]
 fn the_embedded_model_knows_the_pieces_and_calls_the_start_level() {
     let mut model = Logistic::default();
     assert!(model.evaluate(&Position::start()).raw().abs() <= 40);
@@ -81,7 +90,9 @@ fn a_faulty_model_is_refused_with_the_cause() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("large.json");
     fs::write(&path, good + &" ".repeat(Logistic::MAX_FILE_BYTES as usize)).unwrap();
-    assert!(matches!(Logistic::load(&path).unwrap_err().cause, ModelError::TooLarge));
+    assert!(Logistic::load(&path).unwrap_err().to_string().ends_with("limit of 64 KiB"));
+    fs::write(&path, "tabiya-hce 1\n").unwrap();
+    assert!(matches!(Logistic::load(&path).unwrap_err().cause, ModelError::OtherKind(_)));
     assert!(Logistic::load(folder.path()).unwrap_err().to_string().ends_with("not a file"));
 }
 

@@ -1,8 +1,18 @@
+//! Shashin's five classes of position.
+
 use std::fmt;
 
 use tabiya_eval::Score;
 
 /// The way of playing that a position calls for, from the most defensive to the most aggressive.
+///
+/// ```
+/// use tabiya_eval::Score;
+/// use tabiya_personality::Class;
+///
+/// let class = Class::of(Score::cp(60));
+/// assert_eq!((class, class.opposite()), (Class::Tal, Class::Petrosian));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {
     /// Behind: defend.

@@ -1,24 +1,37 @@
+//! The classes as a search's guide.
+
 use tabiya_board::{Color, Game, Position};
 use tabiya_eval::{Guide, RootAdvice, Score, Selectivity};
 
 use crate::Class;
-use crate::taste::{self, Taste};
+use crate::style::{self, StyleTerms};
 
 /// A style that was asked for should show, even at some cost in strength.
-const FORCED_ZEAL: i16 = 8;
+const FORCED_STRENGTH: i16 = 8;
 
 /// A guide that makes a search play by Shashin's classes.
+///
+/// Give it to a search with `Searcher::with_guide`.
+///
+/// ```
+/// use tabiya_eval::Score;
+/// use tabiya_personality::{Class, Personality};
+///
+/// let behind = Score::cp(-80);
+/// assert_eq!(Personality::auto().class(behind), Class::Petrosian);
+/// assert_eq!(Personality::forced(Class::Tal).class(behind), Class::Tal);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Personality {
-    forced: Option<Style>,
+    forced: Option<Forced>,
     /// By the class of the side to move.
     selectivities: [Selectivity; Class::ALL.len()],
 }
 
 #[derive(Clone, Debug)]
-struct Style {
+struct Forced {
     class: Class,
-    taste: Taste,
+    terms: StyleTerms,
     /// The side to move at the root.
     us: Color,
 }
@@ -26,19 +39,19 @@ struct Style {
 impl Personality {
     /// Treats each position of the search as its static score calls for. This is meant to play well.
     pub fn auto() -> Self {
-        Self { forced: None, selectivities: Class::ALL.map(|class| taste::selectivity(class, 1)) }
+        Self { forced: None, selectivities: Class::ALL.map(|class| style::selectivity(class, 1)) }
     }
 
     /// Plays in one style whatever the score, against an opponent of the
     /// [opposite](Class::opposite) class.
     ///
-    /// The style belongs to the side to move at the root, and its taste is part of the scores.
+    /// The style belongs to the side to move at the root, and its bonuses are part of the scores.
     /// Among root moves that are nearly as good, Tal also leans to checks and sacrifices, and
     /// Petrosian away from them.
     pub fn forced(class: Class) -> Self {
         Self {
-            forced: Some(Style { class, taste: Taste::of(class), us: Color::White }),
-            selectivities: Class::ALL.map(|class| taste::selectivity(class, FORCED_ZEAL)),
+            forced: Some(Forced { class, terms: StyleTerms::of(class), us: Color::White }),
+            selectivities: Class::ALL.map(|class| style::selectivity(class, FORCED_STRENGTH)),
         }
     }
 
@@ -59,7 +72,7 @@ impl Guide for Personality {
             style.us = game.position().side_to_move();
             for advice in moves {
                 advice.bias =
-                    advice.bias.saturating_add(style.taste.bias(game.position(), advice.mv));
+                    advice.bias.saturating_add(style.terms.bias(game.position(), advice.mv));
             }
         }
     }
@@ -67,9 +80,9 @@ impl Guide for Personality {
     #[inline(always)]
     fn adjust(&self, position: &Position, static_score: Score) -> Score {
         let Some(style) = &self.forced else {
-            return taste::press_or_simplify(position, static_score);
+            return style::press_or_simplify(position, static_score);
         };
-        let bonus = style.taste.bonus(position, style.us);
+        let bonus = style.terms.bonus(position, style.us);
         let is_ours = position.side_to_move() == style.us;
         Score::cp(static_score.raw() + if is_ours { bonus } else { -bonus })
     }

@@ -3,7 +3,7 @@
 mod class;
 mod features;
 mod guide;
-mod taste;
+mod style;
 
 pub use class::Class;
 pub use guide::Personality;

@@ -2,8 +2,8 @@
 
 use tabiya_board::{Color, Position, Role, attacks};
 
-use super::Sink;
-use super::pieces::Reach;
+use super::pieces::AttackInfo;
+use crate::sink::Sink;
 use crate::terms::Term;
 
 const PRESSURE_LEVELS: usize = 6;
@@ -16,8 +16,8 @@ const PRESSURE_LEVELS: usize = 6;
 pub(super) fn attack(
     position: &Position,
     us: Color,
-    ours: &Reach,
-    theirs: &Reach,
+    ours: &AttackInfo,
+    theirs: &AttackInfo,
     sink: &mut impl Sink,
 ) {
     let [knights, bishops, rooks, queens] = ours.king_attackers;

@@ -2,8 +2,8 @@
 
 use tabiya_board::{Bitboard, Color, Position, Role, Square, attacks};
 
-use super::Sink;
 use super::geometry::{folded_file, on_both_shades, rank_of, spread};
+use crate::sink::Sink;
 use crate::terms::Term;
 
 /// The side that faces a lone king and has the pieces to force mate.
@@ -27,7 +27,7 @@ pub(super) fn winner(position: &Position) -> Option<Color> {
 /// Counts how near `us` is to mating.
 #[inline(always)]
 pub(super) fn drive(position: &Position, us: Color, sink: &mut impl Sink) {
-    let (hunter, prey) = (position.king(us), position.king(!us));
+    let (strong_king, weak_king) = (position.king(us), position.king(!us));
     sink.add_one(us, Term::MatingForce, 0);
     for role in [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
         sink.add_each(us, Term::Material, role.index(), position.by_role(role));
@@ -36,12 +36,12 @@ pub(super) fn drive(position: &Position, us: Color, sink: &mut impl Sink) {
         sink.add(us, Term::MatingPawnRank, 0, rank_of(us, pawn) as i32 - 1);
     }
     for knight in position.by_role(Role::Knight) {
-        sink.add(us, Term::MatingKnightDistance, 0, knight.distance(prey) as i32);
+        sink.add(us, Term::MatingKnightDistance, 0, knight.distance(weak_king) as i32);
     }
 
-    let (file, rank) = coordinates(prey);
-    let (hunter_file, hunter_rank) = coordinates(hunter);
-    let apart = (file - hunter_file).abs() + (rank - hunter_rank).abs();
+    let (file, rank) = coordinates(weak_king);
+    let (strong_file, strong_rank) = coordinates(strong_king);
+    let apart = (file - strong_file).abs() + (rank - strong_rank).abs();
     sink.add(us, Term::MatingKingDistance, 0, apart);
     sink.add_each(us, Term::MatingRoom, 0, room(position, !us));
 
@@ -53,7 +53,7 @@ pub(super) fn drive(position: &Position, us: Color, sink: &mut impl Sink) {
         let diagonals = if is_dark { file + rank - 7 } else { file - rank };
         sink.add(us, Term::MatingCorner, 0, diagonals.abs());
     } else {
-        sink.add(us, Term::MatingEdge, 0, 6 - folded_file(prey) as i32 - rank.min(7 - rank));
+        sink.add(us, Term::MatingEdge, 0, 6 - folded_file(weak_king) as i32 - rank.min(7 - rank));
     }
 }
 
@@ -61,12 +61,12 @@ pub(super) fn drive(position: &Position, us: Color, sink: &mut impl Sink) {
 #[inline(always)]
 fn room(position: &Position, loser: Color) -> Bitboard {
     let king = position.by_color(loser);
-    let hunters = position.by_color(!loser);
+    let attackers = position.by_color(!loser);
     // An undefended piece still closes its own fence: it can step along it when approached.
-    let mut open = !hunters;
-    for square in hunters {
+    let mut open = !attackers;
+    for square in attackers {
         if let Some(piece) = position.piece_at(square) {
-            open &= !attacks::of(piece, square, hunters);
+            open &= !attacks::of(piece, square, attackers);
         }
     }
     let mut room = king;

@@ -15,40 +15,11 @@ mod threats;
 use tabiya_board::Color::{Black, White};
 use tabiya_board::{Bitboard, Color, Position, Role};
 
-use self::pieces::Reach;
+use self::pieces::AttackInfo;
 pub(crate) use self::scale::FULL_SCALE;
 use crate::packed::{FULL_PHASE, Packed};
+use crate::sink::{Sink, sign};
 use crate::terms::Term;
-
-/// Receives the counts. A score, an explanation and a tuner's input differ only in their sink.
-pub(crate) trait Sink: Sized {
-    /// `color` earns the weight `entry` of `term`, `count` times.
-    fn add(&mut self, color: Color, term: Term, entry: usize, count: i32);
-
-    #[inline(always)]
-    fn add_one(&mut self, color: Color, term: Term, entry: usize) {
-        self.add(color, term, entry, 1);
-    }
-
-    #[inline(always)]
-    fn add_if(&mut self, color: Color, term: Term, entry: usize, applies: bool) {
-        self.add(color, term, entry, i32::from(applies));
-    }
-
-    #[inline(always)]
-    fn add_each(&mut self, color: Color, term: Term, entry: usize, squares: Bitboard) {
-        self.add(color, term, entry, squares.count() as i32);
-    }
-
-    /// Adds what depends only on pawns and kings, and returns the passed pawns. A sink may answer
-    /// from a cache.
-    #[inline(always)]
-    fn add_pawns(&mut self, position: &Position) -> Bitboard {
-        pawns::shelter(position, White, self);
-        pawns::shelter(position, Black, self);
-        pawns::structure(position, self)
-    }
-}
 
 /// How the sum of the weights becomes a score.
 #[derive(Clone, Copy, Debug)]
@@ -82,12 +53,6 @@ impl Stage {
     }
 }
 
-/// What turns a value for `color` into one for White, or back.
-#[inline(always)]
-pub(crate) fn sign(color: Color) -> i32 {
-    if color == White { 1 } else { -1 }
-}
-
 /// Tells `sink` of every term that applies in `position`.
 #[inline(always)]
 pub(crate) fn count_terms(position: &Position, sink: &mut impl Sink) -> Stage {
@@ -96,9 +61,15 @@ pub(crate) fn count_terms(position: &Position, sink: &mut impl Sink) -> Stage {
         return Stage { phase: 0, is_basic_mate: true };
     }
 
-    let passed = sink.add_pawns(position);
-    let white = pieces::survey(position, White, sink);
-    let black = pieces::survey(position, Black, sink);
+    let passed = if let Some(passed) = sink.add_cached_pawns(position) {
+        passed
+    } else {
+        pawns::shelter(position, White, sink);
+        pawns::shelter(position, Black, sink);
+        pawns::structure(position, sink)
+    };
+    let white = pieces::count_pieces(position, White, sink);
+    let black = pieces::count_pieces(position, Black, sink);
     count_interplay(position, White, &white, &black, passed, sink);
     count_interplay(position, Black, &black, &white, passed, sink);
     sink.add_one(position.side_to_move(), Term::Tempo, 0);
@@ -110,8 +81,8 @@ pub(crate) fn count_terms(position: &Position, sink: &mut impl Sink) -> Stage {
 fn count_interplay(
     position: &Position,
     us: Color,
-    ours: &Reach,
-    theirs: &Reach,
+    ours: &AttackInfo,
+    theirs: &AttackInfo,
     passed: Bitboard,
     sink: &mut impl Sink,
 ) {

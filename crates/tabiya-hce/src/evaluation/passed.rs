@@ -2,9 +2,9 @@
 
 use tabiya_board::{Bitboard, Color, Position, Role, attacks};
 
-use super::Sink;
 use super::geometry::rank_of;
-use super::pieces::Reach;
+use super::pieces::AttackInfo;
+use crate::sink::Sink;
 use crate::terms::Term;
 
 /// A king farther away than this is simply out of play.
@@ -15,7 +15,7 @@ pub(super) fn prospects(
     position: &Position,
     us: Color,
     passed: Bitboard,
-    theirs: &Reach,
+    theirs: &AttackInfo,
     sink: &mut impl Sink,
 ) {
     let (our_king, their_king) = (position.king(us), position.king(!us));

@@ -2,8 +2,8 @@
 
 use tabiya_board::{Bitboard, Color, File, Position, Role, attacks};
 
-use super::Sink;
 use super::geometry::{beside, folded_file, rank_of, relative, table_entry};
+use crate::sink::Sink;
 use crate::terms::Term;
 
 const SPACE_ZONE: Bitboard = Bitboard(0x3c3c_3c00);

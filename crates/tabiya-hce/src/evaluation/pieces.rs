@@ -2,8 +2,8 @@
 
 use tabiya_board::{Bitboard, CastlingSide, Color, Position, Rank, Role, Square, attacks};
 
-use super::Sink;
 use super::geometry::{on_both_shades, rank_of, relative, same_shade, spread, table_entry};
+use crate::sink::Sink;
 use crate::terms::Term;
 
 const CENTRE: Bitboard = Bitboard(0x0000_0018_1800_0000);
@@ -14,7 +14,7 @@ const OUTPOST_ZONE: Bitboard = Bitboard(0x0000_7e7e_7e00_0000);
 const BISHOP_TRAPS: Bitboard = Bitboard(0x0081_0000_0000_0000);
 
 /// What one side attacks.
-pub(super) struct Reach {
+pub(super) struct AttackInfo {
     by_role: [Bitboard; 6],
     pub(super) all: Bitboard,
     pub(super) twice: Bitboard,
@@ -26,7 +26,7 @@ pub(super) struct Reach {
     pub(super) king_attacks: i32,
 }
 
-impl Reach {
+impl AttackInfo {
     #[inline(always)]
     fn of_pawns_and_king(position: &Position, us: Color) -> Self {
         let steps = position.pieces(us, Role::Pawn).forward(us);
@@ -71,30 +71,30 @@ fn king_zone(king: Square) -> Bitboard {
 
 /// Counts the terms of the pieces and king of `us`, and returns what that side attacks.
 #[inline(always)]
-pub(super) fn survey(position: &Position, us: Color, sink: &mut impl Sink) -> Reach {
+pub(super) fn count_pieces(position: &Position, us: Color, sink: &mut impl Sink) -> AttackInfo {
     let pawns = position.pieces(us, Role::Pawn);
     let their_pawn_attacks = attacks::pawns(!us, position.pieces(!us, Role::Pawn));
     let blocked_pawns = pawns & position.occupied().forward(!us);
     // Other own pieces can step aside, so their squares still count as useful.
     let fixtures =
         blocked_pawns | pawns & relative(us, Rank::Second.into()) | position.pieces(us, Role::King);
-    let mut survey = Survey {
+    let mut count_pieces = Survey {
         position,
         us,
         useful: !(fixtures | their_pawn_attacks),
         blocked_pawns,
         can_castle: position.castling_rook(us, CastlingSide::King).is_some()
             || position.castling_rook(us, CastlingSide::Queen).is_some(),
-        reach: Reach::of_pawns_and_king(position, us),
+        reach: AttackInfo::of_pawns_and_king(position, us),
     };
 
-    survey.knights(sink);
-    survey.bishops(sink);
-    survey.minor_posts(their_pawn_attacks, sink);
-    survey.rooks(sink);
-    survey.queens(sink);
+    count_pieces.knights(sink);
+    count_pieces.bishops(sink);
+    count_pieces.minor_posts(their_pawn_attacks, sink);
+    count_pieces.rooks(sink);
+    count_pieces.queens(sink);
     sink.add_one(us, Term::KingSquare, table_entry(us, position.king(us)));
-    sink.add_if(us, Term::CastlingRight, 0, survey.can_castle);
+    sink.add_if(us, Term::CastlingRight, 0, count_pieces.can_castle);
 
     let extra_pawns = pawns.count() as i32 - 5;
     for (role, term) in [(Role::Knight, Term::KnightPerPawn), (Role::Rook, Term::RookPerPawn)] {
@@ -105,7 +105,7 @@ pub(super) fn survey(position: &Position, us: Color, sink: &mut impl Sink) -> Re
         sink.add_each(us, Term::MajorOnSeventh, 0, position.pieces(us, Role::Rook) & seventh);
         sink.add_each(us, Term::MajorOnSeventh, 1, position.pieces(us, Role::Queen) & seventh);
     }
-    survey.reach
+    count_pieces.reach
 }
 
 struct Survey<'a> {
@@ -115,7 +115,7 @@ struct Survey<'a> {
     useful: Bitboard,
     blocked_pawns: Bitboard,
     can_castle: bool,
-    reach: Reach,
+    reach: AttackInfo,
 }
 
 impl Survey<'_> {

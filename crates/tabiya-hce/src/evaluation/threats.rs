@@ -2,17 +2,17 @@
 
 use tabiya_board::{Bitboard, Color, Position, Rank, Role, attacks};
 
-use super::Sink;
 use super::geometry::relative;
-use super::pieces::Reach;
+use super::pieces::AttackInfo;
+use crate::sink::Sink;
 use crate::terms::Term;
 
 #[inline(always)]
 pub(super) fn count(
     position: &Position,
     us: Color,
-    ours: &Reach,
-    theirs: &Reach,
+    ours: &AttackInfo,
+    theirs: &AttackInfo,
     sink: &mut impl Sink,
 ) {
     let targets = position.by_color(!us) & !position.by_role(Role::King);

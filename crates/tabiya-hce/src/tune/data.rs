@@ -2,7 +2,7 @@
 
 use tabiya_board::Position;
 
-use super::{Settings, TuneError};
+use super::settings::{Settings, TuneError};
 use crate::{Coefficients, Weights};
 
 pub(super) const BLOCK_POSITIONS: usize = 256;

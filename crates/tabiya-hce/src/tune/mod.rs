@@ -1,4 +1,4 @@
-//! Fits the weights to positions whose winning chances are known.
+//! Texel tuning: fits the weights to positions whose winning chances are known.
 //!
 //! The loss is the mean squared difference between each target and the chance that the score
 //! predicts, `1 / (1 + exp(-score / sigmoid_scale))`. The sigmoid is given and never fitted, so the
@@ -23,6 +23,7 @@
 mod adam;
 mod data;
 mod model;
+mod settings;
 
 use std::f32::consts::PI;
 
@@ -32,65 +33,8 @@ use self::adam::Adam;
 pub use self::data::Intake;
 use self::data::{BLOCK_POSITIONS, Block, Data};
 use self::model::Model;
+pub use self::settings::{Settings, TuneError};
 use crate::Weights;
-
-/// How to tune. Start from [`Settings::new`] and change what you need.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The score, in centipawns, at which the odds are e to 1. From 1 to 10,000.
-    pub sigmoid_scale: f32,
-    /// Passes over the training positions. At least 1; 30 by default.
-    pub epochs: u32,
-    /// Roughly how many positions make one step. At least 1; 16,384 by default.
-    pub batch_size: usize,
-    /// The size of the first steps, in centipawns; it then falls to nothing. Above 0 and up to 100;
-    /// 1 by default.
-    pub learning_rate: f32,
-    /// The pull towards the starting weights: a term that occurs in this share of the positions
-    /// moves about half as far as it would without it. From 0 to 1; 0.0002 by default.
-    pub pull: f32,
-    /// The share of positions kept out of training to measure it, in runs of 256 so that few games
-    /// fall on both sides. From 0 to 0.5; 0.05 by default.
-    pub held_out: f32,
-    /// Reading stops when the positions would take more bytes than this. 512 MiB by default.
-    pub memory: usize,
-    /// Threads that share each batch. From 1 to 1,024; 1 by default.
-    pub threads: usize,
-}
-
-impl Settings {
-    /// The default settings for the given sigmoid.
-    pub fn new(sigmoid_scale: f32) -> Self {
-        Self {
-            sigmoid_scale,
-            epochs: 30,
-            batch_size: 16_384,
-            learning_rate: 1.0,
-            pull: 0.0002,
-            held_out: 0.05,
-            memory: 512 << 20,
-            threads: 1,
-        }
-    }
-
-    fn check(&self) -> Result<(), TuneError> {
-        let rate = self.learning_rate;
-        let rules = [
-            ("sigmoid scale", "from 1 to 10000", (1.0..=10_000.0).contains(&self.sigmoid_scale)),
-            ("number of epochs", "at least 1", self.epochs > 0),
-            ("batch size", "at least 1", self.batch_size > 0),
-            ("learning rate", "above 0 and at most 100", rate > 0.0 && rate <= 100.0),
-            ("pull", "from 0 to 1", (0.0..=1.0).contains(&self.pull)),
-            ("held-out share", "from 0 to 0.5", (0.0..=0.5).contains(&self.held_out)),
-            ("number of threads", "from 1 to 1024", (1..=1024).contains(&self.threads)),
-        ];
-        match rules.into_iter().find(|&(_, _, holds)| !holds) {
-            Some((name, allowed, _)) => Err(TuneError::Setting { name, allowed }),
-            None => Ok(()),
-        }
-    }
-}
 
 /// The state of a run, reported before the first epoch and after each.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,43 +42,12 @@ impl Settings {
 pub struct Progress {
     /// Epochs done; 0 describes the starting weights.
     pub epoch: u32,
-    /// The mean loss on the training positions, each as its batch met it. The pull is not included.
+    /// The mean loss on the training positions, each as its batch met it. The L2 term is left out.
     pub training_loss: f64,
     /// The mean loss on the held-out positions, if there are any.
     pub held_out_loss: Option<f64>,
     /// What became of the positions.
     pub intake: Intake,
-}
-
-/// Why [`tune`] gave no weights.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum TuneError {
-    /// A setting is out of range.
-    #[error("the {name} must be {allowed}")]
-    Setting {
-        /// The setting.
-        name: &'static str,
-        /// Its range.
-        allowed: &'static str,
-    },
-    /// A target is not a chance.
-    #[error("position {number} has the target {target}, which is not from 0 to 1")]
-    Target {
-        /// The position's place in the input, counted from 1.
-        number: usize,
-        /// Its target.
-        target: f32,
-    },
-    /// The input is empty, or every position was skipped.
-    #[error("there is no position to train on ({skipped} skipped as in check or a basic mate)")]
-    NoPositions {
-        /// How many were skipped.
-        skipped: usize,
-    },
-    /// Not even the first run of positions fits in [`Settings::memory`].
-    #[error("{0} bytes of memory are too few to tune in")]
-    Memory(usize),
 }
 
 /// Tunes `start` on `examples`: quiet positions, each with the expected points of **the side to
@@ -177,7 +90,7 @@ pub fn tune(
             let batch: Vec<&Block> = training[first..].iter().copied().step_by(batches).collect();
             let measured = model.measure(&batch, settings.threads);
             loss += measured.loss;
-            let gradient = model.pulled_gradient(&measured, &anchor, settings.pull);
+            let gradient = model.regularised_gradient(&measured, &anchor, settings.pull);
 
             let done = (epoch as f32 + first as f32 / batches as f32) / settings.epochs as f32;
             let rate = settings.learning_rate * f32::midpoint(1.0, (PI * done).cos());

@@ -43,8 +43,13 @@ impl Model {
         weights
     }
 
-    /// The gradient of the mean loss plus the pull towards `anchor`.
-    pub(super) fn pulled_gradient(&self, sums: &Measurement, anchor: &Self, pull: f32) -> Vec<f32> {
+    /// The gradient of the mean loss plus the L2 term, which pulls towards `anchor`.
+    pub(super) fn regularised_gradient(
+        &self,
+        sums: &Measurement,
+        anchor: &Self,
+        pull: f32,
+    ) -> Vec<f32> {
         // The loss's curvature in the score, in a level position, where the sigmoid's slope is 1/4.
         let stiffness = pull * 2.0 * (0.25 / self.sigmoid_scale).powi(2);
         let drifts = self.parameters.iter().zip(&anchor.parameters).map(|(now, start)| now - start);

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::{MAGIC, VERSION, Weight, Weights};
+use super::values::{Weight, Weights};
+use super::write::{MAGIC, VERSION};
 use crate::packed::Packed;
 use crate::terms::{Term, WEIGHT_COUNT};
 
@@ -60,19 +61,6 @@ pub enum ParseFault {
     /// A value exceeds [`Weight::LIMIT`].
     #[error("{0} is outside -{limit} to {limit}", limit = Weight::LIMIT)]
     OutOfRange(String),
-}
-
-/// Bytes that do not decode are replaced: harmless in a comment, and an error anywhere else.
-pub(super) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    }
 }
 
 impl FromStr for Weights {

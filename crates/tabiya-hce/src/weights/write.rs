@@ -2,9 +2,12 @@
 
 use std::fmt;
 
-use super::{MAGIC, VERSION, Weights};
+use super::values::Weights;
 use crate::packed::Packed;
 use crate::terms::Term;
+
+pub(super) const MAGIC: &str = "tabiya-hce";
+pub(super) const VERSION: u32 = 1;
 
 const PREAMBLE: &str = "\
 # Each weight is middlegame/endgame, in centipawns for the side that earns it.

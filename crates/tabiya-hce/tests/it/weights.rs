@@ -101,10 +101,12 @@ fn a_refused_file_is_named() {
     let huge = load(&vec![b' '; Weights::MAX_FILE_BYTES as usize + 1]).unwrap_err();
     let binary = load(&[0x89, 0, 0xff, 7]).unwrap_err();
     assert!(matches!(absent, LoadError::Read { .. }));
-    assert!(Weights::load(std::env::temp_dir()).unwrap_err().to_string().contains("regular file"));
-    assert!(matches!(huge, LoadError::TooLarge { .. }));
+    assert!(Weights::load(std::env::temp_dir()).unwrap_err().to_string().contains("not a file"));
+    assert!(huge.to_string().contains("limit of 1 MiB"));
     assert!(matches!(binary, LoadError::Parse { .. }));
-    for error in [absent, huge, binary] {
+    let model = load(include_bytes!("../../../../fixtures/logistic-v1.json")).unwrap_err();
+    assert!(model.to_string().contains("logistic model"), "{model}");
+    for error in [absent, huge, binary, model] {
         assert!(error.to_string().contains("weights.txt"), "{error}");
     }
 }

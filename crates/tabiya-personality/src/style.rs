@@ -8,42 +8,55 @@ use crate::features::{
     FULL_FORCE, blocked_pawns, force, king_danger, material, pieces, weak_pawns,
 };
 
-/// Centipawns that a style adds to its own side's score on a full board. All but `order` fade as
+/// Centipawns that a style adds to its own side's score on a full board. All but `pawn_structure` fade as
 /// pieces are exchanged, since an ending has its own laws.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Taste {
+pub(crate) struct StyleTerms {
     /// For each point of danger to the other king.
     attack: i32,
     /// Against each point of danger to its own.
-    caution: i32,
+    king_safety: i32,
     /// For each pawn's worth of material ahead.
-    greed: i32,
+    material: i32,
     /// For keeping the pieces on.
-    tension: i32,
+    keep_pieces: i32,
     /// For each pair of pawns that block each other.
-    closure: i32,
+    blocked_pawns: i32,
     /// For each weak pawn fewer than the opponent has.
-    order: i32,
+    pawn_structure: i32,
     /// For a sacrifice at the root, and half for a check.
-    daring: i32,
+    sacrifice: i32,
 }
 
 /// A style gives up or grabs at most this many pawns' worth on principle.
 const MATERIAL_AT_STAKE: i32 = 3;
 
-impl Taste {
-    const NONE: Self =
-        Self { attack: 0, caution: 0, greed: 0, tension: 0, closure: 0, order: 0, daring: 0 };
-    const TAL: Self =
-        Self { attack: 12, greed: -40, tension: 30, closure: -6, daring: 80, ..Self::NONE };
-    const CAPABLANCA: Self = Self { tension: -20, order: 8, ..Self::NONE };
+impl StyleTerms {
+    const NONE: Self = Self {
+        attack: 0,
+        king_safety: 0,
+        material: 0,
+        keep_pieces: 0,
+        blocked_pawns: 0,
+        pawn_structure: 0,
+        sacrifice: 0,
+    };
+    const TAL: Self = Self {
+        attack: 12,
+        material: -40,
+        keep_pieces: 30,
+        blocked_pawns: -6,
+        sacrifice: 80,
+        ..Self::NONE
+    };
+    const CAPABLANCA: Self = Self { keep_pieces: -20, pawn_structure: 8, ..Self::NONE };
     const PETROSIAN: Self = Self {
         attack: -3,
-        caution: 8,
-        greed: 25,
-        closure: 18,
-        order: 4,
-        daring: -50,
+        king_safety: 8,
+        material: 25,
+        blocked_pawns: 18,
+        pawn_structure: 4,
+        sacrifice: -50,
         ..Self::NONE
     };
 
@@ -60,12 +73,12 @@ impl Taste {
     const fn mixed(self, other: Self) -> Self {
         Self {
             attack: self.attack.midpoint(other.attack),
-            caution: self.caution.midpoint(other.caution),
-            greed: self.greed.midpoint(other.greed),
-            tension: self.tension.midpoint(other.tension),
-            closure: self.closure.midpoint(other.closure),
-            order: self.order.midpoint(other.order),
-            daring: self.daring.midpoint(other.daring),
+            king_safety: self.king_safety.midpoint(other.king_safety),
+            material: self.material.midpoint(other.material),
+            keep_pieces: self.keep_pieces.midpoint(other.keep_pieces),
+            blocked_pawns: self.blocked_pawns.midpoint(other.blocked_pawns),
+            pawn_structure: self.pawn_structure.midpoint(other.pawn_structure),
+            sacrifice: self.sacrifice.midpoint(other.sacrifice),
         }
     }
 
@@ -74,19 +87,19 @@ impl Taste {
     pub(crate) fn bonus(&self, position: &Position, us: Color) -> i32 {
         let lead = material(position, us) - material(position, !us);
         let fading = self.attack * king_danger(position, !us)
-            - self.caution * king_danger(position, us)
-            + self.greed * lead.clamp(-MATERIAL_AT_STAKE, MATERIAL_AT_STAKE)
-            + self.closure * blocked_pawns(position)
-            + self.tension;
+            - self.king_safety * king_danger(position, us)
+            + self.material * lead.clamp(-MATERIAL_AT_STAKE, MATERIAL_AT_STAKE)
+            + self.blocked_pawns * blocked_pawns(position)
+            + self.keep_pieces;
         fading * force(position) / FULL_FORCE
-            + self.order * (weak_pawns(position, !us) - weak_pawns(position, us))
+            + self.pawn_structure * (weak_pawns(position, !us) - weak_pawns(position, us))
     }
 
     /// The centipawns by which `mv` may be worse than another move and still be played.
     pub(crate) fn bias(&self, root: &Position, mv: Move) -> i32 {
         let Ok(after) = root.play(mv) else { return 0 };
         let halves = 2 * i32::from(!root.exchange_at_least(mv, 0)) + i32::from(after.in_check());
-        self.daring * halves * force(root) / (2 * FULL_FORCE)
+        self.sacrifice * halves * force(root) / (2 * FULL_FORCE)
     }
 }
 
@@ -107,11 +120,11 @@ pub(crate) fn press_or_simplify(position: &Position, score: Score) -> Score {
     Score::cp(score.raw() + lead * (pieces(position) - HALF_OF_THE_PIECES) / 256)
 }
 
-/// How a side of this class spends its search, `zeal` times as markedly as in automatic play.
+/// How a side of this class spends its search, `strength` times as markedly as in automatic play.
 ///
 /// Tal looks deeper into checks and captures. Petrosian looks deeper into quiet defences and trusts
 /// static scores less. Capablanca, in no hurry, drops late quiet moves sooner.
-pub(crate) fn selectivity(class: Class, zeal: i16) -> Selectivity {
+pub(crate) fn selectivity(class: Class, strength: i16) -> Selectivity {
     let (margin, quiet_depth, forcing_depth) = match class {
         Class::Petrosian => (2, 12, 0),
         Class::PetrosianCapablanca => (1, 0, 0),
@@ -120,8 +133,8 @@ pub(crate) fn selectivity(class: Class, zeal: i16) -> Selectivity {
         Class::Tal => (0, 0, 96),
     };
     let mut selectivity = Selectivity::default();
-    selectivity.margin = zeal * margin;
-    selectivity.quiet_depth = zeal * quiet_depth;
-    selectivity.forcing_depth = zeal * forcing_depth;
+    selectivity.margin = strength * margin;
+    selectivity.quiet_depth = strength * quiet_depth;
+    selectivity.forcing_depth = strength * forcing_depth;
     selectivity
 }

@@ -53,6 +53,9 @@ pub struct Progress {
 /// Tunes `start` on `examples`: quiet positions, each with the expected points of **the side to
 /// move**, from 0 to 1.
 ///
+/// It returns the weights of the first epoch with the least held-out loss, which may be `start`
+/// itself. If no position is held out, it returns those of the last epoch.
+///
 /// Positions in check and basic mates are skipped, so the mating weights never change. The same
 /// input and settings give the same weights.
 ///
@@ -69,10 +72,14 @@ pub fn tune(
     let data = Data::read(examples, settings)?;
     let training: Vec<&Block> = data.training.iter().collect();
     let held_out: Vec<&Block> = data.held_out.iter().collect();
+    let (mut least_loss, mut best) = (f64::INFINITY, start.clone());
     let mut report = |epoch, training_loss: f64, model: &Model| {
         let intake = data.intake;
         let held_out_loss = (intake.held_out > 0)
             .then(|| model.measure(&held_out, settings.threads).loss / intake.held_out as f64);
+        if held_out_loss.is_none_or(|loss| loss < least_loss) {
+            (least_loss, best) = (held_out_loss.unwrap_or(least_loss), model.to_weights());
+        }
         let training_loss = training_loss / intake.training as f64;
         report(&Progress { epoch, training_loss, held_out_loss, intake });
     };
@@ -98,5 +105,5 @@ pub fn tune(
         }
         report(epoch + 1, loss, &model);
     }
-    Ok(model.to_weights())
+    Ok(best)
 }

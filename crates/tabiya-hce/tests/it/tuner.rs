@@ -82,6 +82,15 @@ fn planted_weights_are_recovered() {
 }
 
 #[test]
+fn a_run_that_only_makes_the_held_out_loss_worse_returns_its_start() {
+    let mut settings = quick();
+    (settings.epochs, settings.learning_rate, settings.held_out) = (2, 100.0, 0.5);
+    let (tuned, history) = run(labelled_by(Weights::default()).take(1000), &settings);
+    assert!(history[1..].iter().all(|later| later.held_out_loss > history[0].held_out_loss));
+    assert_eq!(tuned, Weights::default());
+}
+
+#[test]
 fn the_pull_holds_weights_near_their_start() {
     let drift = |pull| {
         let mut settings = quick();

@@ -6,6 +6,7 @@ pub use tabiya_arena as arena;
 pub use tabiya_board as board;
 pub use tabiya_book as book;
 #[cfg(feature = "engine")]
+pub use tabiya_endgame as endgame;
 pub use tabiya_engine as engine;
 pub use tabiya_eval as eval;
 pub use tabiya_experience as experience;

@@ -14,6 +14,7 @@ mod threats;
 
 use tabiya_board::Color::{Black, White};
 use tabiya_board::{Bitboard, Color, Position, Role};
+use tabiya_endgame::BasicMate;
 
 use self::pieces::AttackInfo;
 pub(crate) use self::scale::FULL_SCALE;
@@ -56,8 +57,8 @@ impl Stage {
 /// Tells `sink` of every term that applies in `position`.
 #[inline(always)]
 pub(crate) fn count_terms(position: &Position, sink: &mut impl Sink) -> Stage {
-    if let Some(winner) = mating::winner(position) {
-        mating::drive(position, winner, sink);
+    if let Some(mate) = BasicMate::of(position) {
+        mating::drive(position, mate, sink);
         return Stage { phase: 0, is_basic_mate: true };
     }
 

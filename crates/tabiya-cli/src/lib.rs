@@ -5,8 +5,8 @@ pub use tabiya_analysis as analysis;
 pub use tabiya_arena as arena;
 pub use tabiya_board as board;
 pub use tabiya_book as book;
-#[cfg(feature = "engine")]
 pub use tabiya_endgame as endgame;
+#[cfg(feature = "engine")]
 pub use tabiya_engine as engine;
 pub use tabiya_eval as eval;
 pub use tabiya_experience as experience;

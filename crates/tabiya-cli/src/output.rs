@@ -59,6 +59,10 @@ pub(crate) struct Force {
 }
 
 impl Force {
+    pub(crate) fn is_given(&self) -> bool {
+        self.force
+    }
+
     /// The rule by which a command that reads `inputs` checks its outputs before it starts.
     pub(crate) fn outputs(
         &self,

@@ -46,7 +46,7 @@ fn data_exports_calibrates_and_names_damage() {
     tabiya(here, "data export games --out bullet.bin", 0);
     let size = fs::metadata(here.join("bullet.bin")).unwrap().len();
     assert_eq!(size, 32 * count(here, "games", "trainable"));
-    assert!(tabiya(here, "data export games --out bullet.bin", 1).contains("exists already"));
+    assert!(tabiya(here, "data export games --out bullet.bin", 1).contains("already exists"));
     assert!(tabiya(here, "data calibrate games", 0).starts_with("ChancesModel::new(["));
 
     assert_eq!(tabiya(here, "data verify games", 0), "2 shards sound, 0 bad\n");
@@ -63,21 +63,23 @@ fn a_trained_network_can_be_adjusted_and_can_play() {
     let folder = with_games();
     let here = folder.path();
     let train = "train nnue games --out run --width 32 --epochs 2";
-    assert!(tabiya(here, train, 0).ends_with("network.nnue\n"));
+    assert!(tabiya(here, train, 0).contains("network.nnue\n"));
     assert!(tabiya(here, train, 0).contains("resuming after epoch 2 of 2"));
     tabiya(here, "train nnue games --out next --epochs 1 --start-from run/checkpoint.bin", 0);
     tabiya(
         here,
-        "train nnue games --out wide --epochs 1 --start-from run/network.nnue --width 64",
+        "train nnue games --out wide --epochs 1 --start-from run/network.nnue --width 64 --king-buckets 2 --hindsight 0.5",
         0,
     );
     let refusal = tabiya(here, "train nnue games --out none --start-from run/loss.svg", 1);
-    assert!(refusal.contains("loss.svg"), "{refusal}");
+    assert!(refusal.contains("loss.svg: this is an SVG drawing"), "{refusal}");
+    let refusal = tabiya(here, "datagen --out none --net run/checkpoint.bin", 1);
+    assert!(refusal.contains("this is a training checkpoint"), "{refusal}");
 
     let adjust = "data network next/network.nnue --result-share 0.5 --scale 300 --out";
     let described = tabiya(here, &format!("{adjust} new.nnue"), 0);
     assert!(described.contains("768 -> 32") && described.contains("result share 0.5, scale 300"));
-    assert!(tabiya(here, &format!("{adjust} run/loss.svg"), 1).contains("is not a network"));
+    assert!(tabiya(here, &format!("{adjust} run/loss.svg"), 1).contains("already exists"));
 
     tabiya(here, "datagen --out more --nodes 50 --games 1 --shards 1 --net new.nnue", 0);
     assert!(tabiya(here, "data stats more", 0).contains("evaluator nnue"));
@@ -91,7 +93,7 @@ fn tuned_weights_load_and_replace_no_other_file() {
     assert!(tabiya(here, &format!("{DATAGEN} --weights tuned.txt"), 1).contains("evaluator nnue"));
 
     fs::write(here.join("notes.txt"), "mine").unwrap();
-    assert!(tabiya(here, "train hce games --out notes.txt", 1).contains("not a weights file"));
+    assert!(tabiya(here, "train hce games --out notes.txt", 1).contains("already exists"));
     assert_eq!(fs::read_to_string(here.join("notes.txt")).unwrap(), "mine");
 }
 
@@ -107,7 +109,7 @@ fn a_logistic_model_comes_with_its_report_and_replaces_no_other_file() {
     assert!(tabiya(here, "data stats own", 0).contains("evaluator logistic"));
 
     fs::write(here.join("run/model.json"), "{}").unwrap();
-    assert!(tabiya(here, train, 1).contains("not a logistic model"));
+    assert!(tabiya(here, train, 1).contains("already exists"));
     assert_eq!(fs::read_to_string(here.join("run/model.json")).unwrap(), "{}");
 }
 
@@ -127,4 +129,101 @@ fn label_reports_a_bad_game_and_scores_the_rest() {
     let report = tabiya(here, "label first first --out second --nodes 100", 0);
     assert!(report.contains("4 positions in 1 shards, 4 duplicates"), "{report}");
     assert!(tabiya(here, "label b.epd --out third --engine ./absent", 1).contains("absent"));
+}
+
+#[test]
+fn no_output_replaces_a_users_file_unless_forced_or_ever_an_input() {
+    let folder = with_games();
+    let here = folder.path();
+    tabiya(here, "train hce games --out mine.txt --epochs 1 --pull 0.1", 0);
+    tabiya(here, "train nnue games --out run --width 32 --epochs 1", 0);
+    fs::create_dir(here.join("mine")).unwrap();
+    fs::copy(here.join("run/network.nnue"), here.join("mine/network.nnue")).unwrap();
+    fs::write(here.join("quantised.bin"), vec![0; 49_408]).unwrap();
+
+    let (network, shard) = ("mine/network.nnue", "games/00000000.shard");
+    let import = "data import quantised.bin --width 32 --inputs plain --out";
+    let refused = |command: &str, file: &str, cause: &str| {
+        let before = fs::read(here.join(file)).unwrap();
+        let refusal = tabiya(here, command, 1);
+        assert!(refusal.contains(cause), "{command}: {refusal}");
+        assert!(fs::read(here.join(file)).unwrap() == before, "{command}");
+    };
+    for (command, file) in [
+        ("train hce games --start-from mine.txt --out mine.txt", "mine.txt"),
+        ("train nnue games --start-from mine/network.nnue --out mine", network),
+        ("train nnue games --start-from run/checkpoint.bin --out run", "run/checkpoint.bin"),
+        ("data network mine/network.nnue --scale 99 --out mine/network.nnue", network),
+        ("data export games --out games/00000000.shard", shard),
+        (&format!("{import} quantised.bin"), "quantised.bin"),
+    ] {
+        refused(&format!("{command} --force"), file, "is also an input");
+    }
+    for (command, file) in [
+        ("train hce games --epochs 1 --out mine.txt", "mine.txt"),
+        ("train nnue games --width 32 --epochs 1 --out mine", network),
+        ("data network run/network.nnue --scale 99 --out mine/network.nnue", network),
+        (&format!("{import} mine/network.nnue"), network),
+        ("data export games --out mine.txt", "mine.txt"),
+    ] {
+        refused(command, file, "already exists");
+        tabiya(here, &format!("{command} --force"), 0);
+    }
+}
+
+#[test]
+fn a_bullet_network_is_imported_by_its_shape() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("quantised.bin"), vec![0; 98_688]).unwrap();
+    let import = "data import quantised.bin --out net.nnue --width 32 --output-buckets 2 --inputs";
+    let refusal = tabiya(here, &format!("{import} mirrored"), 1);
+    assert!(refusal.contains("has 98688 bytes") && refusal.contains("has 49536"), "{refusal}");
+    let layout = format!("[{}{}]", "0,".repeat(8), "1,".repeat(24));
+    assert!(tabiya(here, &format!("{import} {layout}"), 0).contains("(768 x 2 -> 32) -> 2 x 2"));
+    assert!(
+        tabiya(here, "datagen --out none --net quantised.bin", 1).contains("tabiya data import")
+    );
+}
+
+#[test]
+fn the_loop_stops_at_its_limits_and_goes_on_from_there() {
+    let folder = with_games();
+    let here = folder.path();
+    tabiya(here, "train nnue games --out run --width 32 --epochs 1", 0);
+    let tiny = "train loop loop --start-from run/checkpoint.bin --nodes 1 --games 1 --positions 50 \
+                --opening-limit 20000 --match-games 2 --match-nodes 1 --threads 1";
+    let lines = || fs::read_to_string(here.join("loop/elo.txt")).unwrap().lines().count();
+    assert!(tabiya(here, &format!("{tiny} --hours 0"), 0).contains("stopped in generation 1"));
+    for (generations, expected) in [(1, 2), (1, 2), (2, 3)] {
+        let report = tabiya(here, &format!("{tiny} --generations {generations}"), 0);
+        assert!(report.contains("best.nnue: 2 x (768 -> 32)"), "{report}");
+        assert_eq!(lines(), expected);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_finished_work_leaves_no_stray_file_and_fails() {
+    let folder = with_games();
+    let here = folder.path();
+    for (arguments, out, finished) in [
+        ("datagen --nodes 1 --games 1 --shards 1000000 --out more", "more", "00000000.shard"),
+        ("train nnue games --width 32 --epochs 100000 --out run", "run", "network.nnue"),
+    ] {
+        use std::process::Stdio;
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+        command.args(arguments.split(' ')).current_dir(here).stdout(Stdio::null());
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        while !here.join(out).join(finished).exists() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && text.contains("the same command"), "{text}");
+        for entry in fs::read_dir(here.join(out)).unwrap() {
+            assert!(!entry.unwrap().file_name().to_string_lossy().starts_with('.'));
+        }
+    }
 }

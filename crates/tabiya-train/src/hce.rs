@@ -1,11 +1,25 @@
 //! Tuning the hand-crafted evaluation on shards.
+//!
+//! ```
+//! use tabiya_hce::Weights;
+//! use tabiya_train::hce::{Settings, train};
+//! use tabiya_train::shard::ShardSet;
+//! # use tabiya_train::{Player, Run, datagen};
+//! # let folder = tempfile::tempdir()?;
+//! # let (games, player) = (folder.path(), Player::hce(Default::default()));
+//! # datagen::generate(&datagen::Settings::new(1).with_games(2), &player, &Run::new(games, 0..1), &|_| {})?;
+//!
+//! let settings = Settings::default().with_result_share(0.25);
+//! let tuned = train(&Weights::default(), &ShardSet::open(&[games])?, &settings, &mut |_| {})?;
+//! assert!(tuned.to_string().starts_with("tabiya-hce"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use tabiya_hce::Weights;
 use tabiya_hce::tune::{self, Progress, TuneError};
 
-use crate::SettingError;
 use crate::filter::{fraction, sigmoid};
-use crate::setting::check;
+use crate::setting::{SettingError, check, setters};
 use crate::shard::{Labelled, ShardError, ShardSet};
 
 /// Which positions to tune on, and towards what.
@@ -69,6 +83,12 @@ pub fn train(
 }
 
 impl Settings {
+    setters! {
+        with_result_share(result_share: f32),
+        with_positions(positions: u64),
+        with_tuner(tuner: tune::Settings),
+    }
+
     /// The points that the side to move should expect.
     fn target(&self, labelled: &Labelled) -> Option<f32> {
         let by_score = sigmoid(labelled.target()? as f32 / self.tuner.sigmoid_scale);

@@ -2,9 +2,10 @@
 
 pub mod data;
 pub mod datagen;
-mod file;
 mod filter;
+pub mod generations;
 pub mod hce;
+mod interrupt;
 pub mod label;
 pub mod logistic;
 pub mod nnue;
@@ -14,11 +15,14 @@ mod plot;
 mod random;
 mod run;
 mod sample;
+mod scoring;
 mod setting;
 pub mod shard;
+mod shuffle;
+mod threads;
 
-pub use file::replace_file;
 pub use filter::SCORE_LIMIT;
+pub use interrupt::Interrupt;
 pub use player::Player;
 pub use run::{Progress, Run, RunError};
 pub use setting::SettingError;

@@ -3,21 +3,29 @@
 use std::fmt;
 use std::sync::Arc;
 
-use tabiya_board::{Game, Move};
-use tabiya_eval::{Evaluator, Score};
+use tabiya_eval::Evaluator;
 use tabiya_hce::Weights;
 use tabiya_logistic::Logistic;
 use tabiya_nnue::Network;
 use tabiya_player::PlayerConfig;
-use tabiya_search::{Control, Limits, Search, Searcher, Signals, Stopwatch, TableError};
+use tabiya_search::{Limits, Search, Searcher, TableError};
+use tabiya_syzygy::Tablebases;
 
 /// Small enough to clear before every game, and ample for searches of thousands of nodes.
 const TABLE_MEGABYTES: usize = 2;
 
 /// An evaluator to search with, and a name for it that shards record.
+///
+/// ```
+/// use tabiya_train::Player;
+///
+/// let player = Player::hce(Default::default());
+/// assert!(player.identity().starts_with("hce "));
+/// ```
 pub struct Player {
     identity: String,
     searcher: Box<dyn Fn() -> Box<dyn Search> + Send + Sync>,
+    label_tables: Option<Arc<Tablebases>>,
 }
 
 impl Player {
@@ -25,7 +33,7 @@ impl Player {
     /// what keeps a folder from mixing the games of two evaluators.
     pub fn new(identity: impl Into<String>, evaluator: impl Evaluator + Sync + 'static) -> Self {
         let searcher = move || Box::new(Searcher::new(evaluator.clone())) as Box<dyn Search>;
-        Self { identity: identity.into(), searcher: Box::new(searcher) }
+        Self { identity: identity.into(), searcher: Box::new(searcher), label_tables: None }
     }
 
     /// Searches with the hand-crafted evaluation.
@@ -41,6 +49,19 @@ impl Player {
     /// Searches with the logistic evaluation.
     pub fn logistic(model: Logistic) -> Self {
         PlayerConfig::new(model).into()
+    }
+
+    /// Lets Syzygy tables adjudicate and label in self-play and labelling. In a position that they
+    /// have, the result is theirs, only moves that keep it are played, a draw scores zero, and a
+    /// win scores at least five pawns.
+    #[must_use]
+    pub fn with_label_tables(self, tables: Arc<Tablebases>) -> Self {
+        let identity = format!("{} labelled by {} WDL tables", self.identity, tables.wdl_count());
+        Self { identity, label_tables: Some(tables), ..self }
+    }
+
+    pub(crate) fn label_tables(&self) -> Option<&Tablebases> {
+        self.label_tables.as_deref()
     }
 
     /// The name that shards record.
@@ -68,7 +89,11 @@ impl From<PlayerConfig> for Player {
             Some(guide) => format!("{evaluation} with {}-man tables", guide.tables().max_men()),
             None => evaluation,
         };
-        Self { identity, searcher: Box::new(move || Box::new(config.searcher())) }
+        Self {
+            identity,
+            searcher: Box::new(move || Box::new(config.searcher())),
+            label_tables: None,
+        }
     }
 }
 
@@ -85,15 +110,4 @@ pub(crate) fn hard_nodes(soft_nodes: u64) -> u64 {
 
 pub(crate) fn node_limits(soft_nodes: u64, hard_nodes: u64) -> Limits {
     Limits::soft_nodes(soft_nodes).with_nodes(hard_nodes)
-}
-
-/// The best move and its score, unless there is no legal move.
-pub(crate) fn choose(
-    searcher: &mut dyn Search,
-    game: &Game,
-    limits: &Limits,
-) -> Option<(Move, Score)> {
-    let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
-    let outcome = searcher.search_with(game, limits, control, &mut |_| {});
-    Some((outcome.best_move()?, outcome.score()))
 }

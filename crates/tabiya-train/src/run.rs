@@ -6,12 +6,22 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::{fs, iter, panic, thread};
+use std::{fs, iter};
 
-use crate::SettingError;
+use crate::interrupt::Interrupt;
+use crate::setting::{SettingError, setters};
 use crate::shard::{EXTENSION, FormatError, Header, Job, Record, Shard, ShardError};
+use crate::threads;
 
 /// Where and on how many threads to make which shards. None of this changes a shard's bytes.
+///
+/// ```
+/// use std::num::NonZeroUsize;
+/// use tabiya_train::Run;
+///
+/// let run = Run::new("games", 100..200).with_threads(NonZeroUsize::new(4).unwrap());
+/// assert!(run.path(123).ends_with("00000123.shard"));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Run {
@@ -21,6 +31,8 @@ pub struct Run {
     pub shards: Range<u64>,
     /// How many shards are made at once.
     pub threads: NonZeroUsize,
+    /// Ends the run early. The finished shards stay, and those in hand are dropped.
+    pub interrupt: Interrupt,
 }
 
 /// How far a run has come.
@@ -53,7 +65,7 @@ pub enum RunError {
         /// The first setting that differs.
         difference: String,
     },
-    /// The program that was to label could not be started.
+    /// The search, or the program that was to label, could not be started.
     #[error("{0}")]
     Teacher(Box<dyn Error + Send + Sync>),
     /// The games or labels of a shard could not be made.
@@ -75,7 +87,17 @@ pub(crate) type Made = Result<Vec<Record>, Failure>;
 impl Run {
     /// A run on one thread.
     pub fn new(folder: impl Into<PathBuf>, shards: Range<u64>) -> Self {
-        Self { folder: folder.into(), shards, threads: NonZeroUsize::MIN }
+        Self {
+            folder: folder.into(),
+            shards,
+            threads: NonZeroUsize::MIN,
+            interrupt: Interrupt::default(),
+        }
+    }
+
+    setters! {
+        with_threads(threads: NonZeroUsize),
+        with_interrupt(interrupt: Interrupt),
     }
 
     /// The file of shard `number`.
@@ -97,7 +119,11 @@ impl Run {
         let state = Mutex::new((self.shards.clone(), progress));
         let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
         let write = |number| -> Result<(), RunError> {
-            let records = make(number).map_err(|cause| RunError::Work { number, cause })?;
+            let records = match make(number) {
+                // Ctrl-C also ends a teacher's process, so any failure may be its doing.
+                Err(_) if self.interrupt.is_requested() => return Ok(()),
+                outcome => outcome.map_err(|cause| RunError::Work { number, cause })?,
+            };
             let path = self.path(number);
             let shard = Shard::new(job.clone(), number, &records).map_err(|e| e.at(&path))?;
             shard.save(&path)?;
@@ -109,20 +135,15 @@ impl Run {
         };
         let work = || {
             iter::from_fn(|| lock().0.find(|number| !finished.contains(number)))
+                .take_while(|_| !self.interrupt.is_requested())
                 .try_for_each(write)
                 // The other threads finish the shard in hand and then find nothing left.
                 .inspect_err(|_| lock().0 = 0..0)
         };
-        thread::scope(|scope| {
-            let threads: Vec<_> = (self.shards.clone().take(self.threads.get()))
-                .map(|_| thread::Builder::new().stack_size(tabiya_search::STACK_SIZE))
-                .map(|builder| builder.spawn_scoped(scope, work))
-                .collect();
-            threads.into_iter().try_for_each(|thread| {
-                let thread = thread.map_err(|cause| FormatError::from(cause).at(&self.folder))?;
-                thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-            })
-        })?;
+        let count = self.shards.clone().take(self.threads.get()).count();
+        let outcomes =
+            threads::run(count, &work).map_err(|e| FormatError::from(e).at(&self.folder));
+        outcomes?.into_iter().collect::<Result<(), _>>()?;
         Ok(lock().1)
     }
 

@@ -1,4 +1,4 @@
-//! Checking that a setting is within its limits.
+//! Changing a setting, and checking that it is within its limits.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -28,3 +28,20 @@ pub(crate) fn check<T: PartialOrd + Display + Copy>(
     let (low, high) = range.into_inner();
     Err(SettingError { name, value: value.to_string(), expected: format!("from {low} to {high}") })
 }
+
+pub(crate) fn check_memory(megabytes: usize) -> Result<(), SettingError> {
+    check("memory", megabytes, 1..=(usize::MAX >> 20).min(100_000))
+}
+
+/// Defines a builder method for each of some public fields.
+macro_rules! setters {
+    ($($setter:ident($field:ident: $type:ty),)*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $setter(mut self, $field: $type) -> Self {
+            self.$field = $field;
+            self
+        }
+    )*};
+}
+pub(crate) use setters;

@@ -1,18 +1,20 @@
-//! `tabiya data`: looking at shards, exporting them, and calibrating on them.
+//! `tabiya data`: looking at shards, exporting them, and calibrating on them; and converting networks.
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::num::NonZeroU16;
+use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
-use tabiya_nnue::Network;
-use tabiya_train::data::{self, Statistics};
-use tabiya_train::replace_file;
+use anyhow::{Context, bail};
+use tabiya_files::FileKind;
+use tabiya_nnue::{Buckets, BulletShape, MAX_FILE_BYTES, Network, SCALE};
+use tabiya_train::data::{self, Export, Statistics};
 use tabiya_train::shard::ShardSet;
 
-use crate::output::Optional;
+use super::shards::ctrl_c;
+use crate::output::{self, Force, Optional};
 
-/// Count, verify, export and calibrate on training data.
+/// Count, verify, export and calibrate on training data, and convert networks.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -31,21 +33,17 @@ enum Action {
     },
     /// Check every checksum, position and move, and name each shard that fails.
     Verify(Data),
-    /// Write the trainable positions that have a result as bulletformat, unshuffled.
-    Export {
-        #[command(flatten)]
-        data: Data,
-        /// A new file, or - for standard output
-        #[arg(short, long, value_name = "FILE")]
-        out: PathBuf,
-    },
+    /// Write the trainable positions that have a result as bulletformat, shuffled.
+    Export(ExportArgs),
+    /// Turn a quantised.bin from the bullet trainer into a network.
+    Import(ImportArgs),
     /// Fit the model of wins, draws and losses, and print its constants.
     Calibrate(Data),
     /// Copy a network with another result share or scale.
     Network {
         /// The network's file
         network: PathBuf,
-        /// The copy's file; only a network is ever replaced
+        /// The copy's file
         #[arg(short, long, value_name = "FILE")]
         out: PathBuf,
         /// The result head's share of the score, from 0 to 1
@@ -54,6 +52,8 @@ enum Action {
         /// The centipawns that make one logit
         #[arg(long, value_name = "CP")]
         scale: Option<f32>,
+        #[command(flatten)]
+        force: Force,
     },
 }
 
@@ -62,6 +62,67 @@ struct Data {
     /// Shards, or folders of them
     #[arg(required = true, value_name = "DATA")]
     paths: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+struct ExportArgs {
+    #[command(flatten)]
+    data: Data,
+    /// The file, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    out: PathBuf,
+    /// Memory for shuffling; positions that do not fit wait beside the file, or for - in the current folder
+    #[arg(long, value_name = "MB", default_value_t = Export::MEMORY_MEGABYTES)]
+    memory: usize,
+    /// Seeds the shuffle
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    force: Force,
+}
+
+#[derive(clap::Args)]
+struct ImportArgs {
+    /// The quantised.bin of a network with one hidden layer and SCReLU
+    file: PathBuf,
+    /// The file for the network
+    #[arg(short, long, value_name = "FILE")]
+    out: PathBuf,
+    /// Hidden neurons a side
+    #[arg(long, value_name = "N")]
+    width: usize,
+    /// "plain" for Chess768, "mirrored", or the king buckets as 32 numbers (mirrored) or 64
+    #[arg(long, value_name = "KIND", value_parser = inputs)]
+    inputs: Buckets,
+    /// Output buckets, chosen by the number of men
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    output_buckets: usize,
+    /// The integer that stands for 1.0 in the input layer
+    #[arg(long, value_name = "N", default_value = "255")]
+    qa: NonZeroU16,
+    /// The same in the output weights
+    #[arg(long, value_name = "N", default_value = "64")]
+    qb: NonZeroU16,
+    /// The centipawns that make one logit, as in training
+    #[arg(long, value_name = "CP", default_value_t = SCALE)]
+    scale: f32,
+    #[command(flatten)]
+    force: Force,
+}
+
+/// A layout may be pasted from a trainer's source, with its brackets, commas and line breaks.
+fn inputs(text: &str) -> anyhow::Result<Buckets> {
+    match text {
+        "plain" => Ok(Buckets::UNMIRRORED),
+        "mirrored" => Ok(Buckets::NONE),
+        list => {
+            let words = list.split(|c: char| c.is_whitespace() || ",[]".contains(c));
+            let layout: Result<Vec<u8>, _> =
+                words.filter(|word| !word.is_empty()).map(str::parse).collect();
+            let layout = layout.context("expected plain, mirrored or a list of numbers")?;
+            Ok(Buckets::NONE.with_king_layout(&layout)?)
+        }
+    }
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -76,7 +137,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             }
         }
         Action::Verify(data) => return verify(stdout, &data.paths),
-        Action::Export { data, out } => export(stdout, &ShardSet::open(&data.paths)?, out)?,
+        Action::Export(args) => export(stdout, args)?,
+        Action::Import(args) => save_network(stdout, &import(args)?, &args.out)?,
         Action::Calibrate(data) => {
             let fit = data::calibrate(&ShardSet::open(&data.paths)?)?;
             let (midpoint, spread) = (fit.model.midpoint, fit.model.spread);
@@ -87,16 +149,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 "{positions} positions; log loss {loss:.4}, built-in model {current:.4}"
             )?;
         }
-        Action::Network { network, out, result_share, scale } => {
+        Action::Network { network, out, result_share, scale, force } => {
+            force.outputs([network])?.check(out)?;
             let network = Network::load(network)?;
             let network = result_share.iter().try_fold(network, |n, &x| n.with_result_share(x))?;
             let network = scale.iter().try_fold(network, |n, &x| n.with_scale(x))?;
-            if out.exists() {
-                Network::load(out).context("the output exists and is not a network")?;
-            }
-            replace_file(out, |file| file.write_all(&network.to_bytes()))
-                .with_context(|| format!("cannot write {}", out.display()))?;
-            writeln!(stdout, "{}: {network}", out.display())?;
+            save_network(stdout, &network, out)?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -143,15 +201,39 @@ fn verify(out: &mut impl Write, paths: &[PathBuf]) -> anyhow::Result<ExitCode> {
     Ok(if bad == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn export(stdout: &mut impl Write, shards: &ShardSet, out: &Path) -> anyhow::Result<()> {
+fn export(stdout: &mut impl Write, args: &ExportArgs) -> anyhow::Result<()> {
+    let (shards, out) = (ShardSet::open(&args.data.paths)?, &args.out);
+    let mut outputs = args.force.outputs(shards.paths())?;
+    let export = Export::new(path::absolute(out)?.with_file_name(""))
+        .with_memory_megabytes(args.memory)
+        .with_seed(args.seed);
     if out == Path::new("-") {
         let mut buffered = BufWriter::new(stdout);
-        data::export_bullet(shards, &mut buffered)?;
+        export.write(&shards, &mut buffered)?;
         return Ok(buffered.flush()?);
     }
-    // The format has no header, so an earlier export cannot be told from someone's only copy.
-    ensure!(!out.exists(), "{} exists already; remove it or choose another name", out.display());
-    let positions = replace_file(out, |file| data::export_bullet(shards, file))
-        .with_context(|| format!("cannot export to {}", out.display()))?;
+    outputs.check(out)?;
+    let export = export.with_interrupt(ctrl_c());
+    let positions = output::save(out, |file| export.write(&shards, file))?;
     Ok(writeln!(stdout, "{}: {positions} positions", out.display())?)
+}
+
+fn import(args: &ImportArgs) -> anyhow::Result<Network> {
+    args.force.outputs([&args.file])?.check(&args.out)?;
+    let shape = BulletShape::new(args.width, args.inputs.with_outputs(args.output_buckets)?)
+        .with_quantisation(args.qa, args.qb)
+        .with_scale(args.scale);
+    let read = || -> anyhow::Result<Network> {
+        let bytes = tabiya_files::read(&args.file, MAX_FILE_BYTES as u64)?;
+        match (Network::from_bullet(&bytes, &shape), FileKind::of(&bytes)) {
+            (Err(_), Some(kind)) => bail!("this is {kind}, not a network from bullet"),
+            (network, _) => Ok(network?),
+        }
+    };
+    read().with_context(|| format!("cannot import {}", args.file.display()))
+}
+
+fn save_network(stdout: &mut impl Write, network: &Network, out: &Path) -> anyhow::Result<()> {
+    output::save(out, |file| file.write_all(&network.to_bytes()))?;
+    Ok(writeln!(stdout, "{}: {network}", out.display())?)
 }

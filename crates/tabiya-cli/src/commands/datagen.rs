@@ -1,34 +1,30 @@
 //! `tabiya datagen`: self-play into shards.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use tabiya_train::Run;
 use tabiya_train::datagen::{self, Settings};
 
-use crate::options::{EvaluatorArgs, Threads};
-use crate::progress::watch;
+use super::shards::ShardArgs;
 
 /// Play seeded games against itself and store them, scored, as shards. Run it again to resume.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The folder for the shards
-    #[arg(short, long, value_name = "FOLDER")]
-    out: PathBuf,
+    #[command(flatten)]
+    making: ShardArgs,
     /// How many shards to make
     #[arg(long, value_name = "N", default_value_t = 100)]
     shards: u64,
-    /// The number of the first shard
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    first: u64,
     #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    evaluator: EvaluatorArgs,
-    /// Nodes a move, after which no new iteration begins
-    #[arg(long, value_name = "N", default_value_t = Settings::SOFT_NODES)]
-    nodes: u64,
+    self_play: SelfPlayArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Self-play")]
+pub(super) struct SelfPlayArgs {
+    /// Nodes a move, after which no new iteration begins [default: 2500; 2000 in a loop]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
     /// Nodes at which a search stops wherever it is [default: 20 x nodes, at least 20000]
     #[arg(long, value_name = "N")]
     hard_nodes: Option<u64>,
@@ -47,28 +43,37 @@ pub(crate) struct Args {
     /// Games that start from a double Chess960 position
     #[arg(long, value_name = "PERCENT", default_value_t = Settings::default().chess960_percent)]
     chess960_games: u32,
-    /// Call a win when both sides see this score for five plies
+    /// Games that start from a random ending, and are played out [default: 10; 20 in a loop]
+    #[arg(long, value_name = "PERCENT")]
+    ending_games: Option<u32>,
+    /// Call a win when both sides see this score for five plies, with more than seven men
     #[arg(long, value_name = "CP", default_value_t = Settings::default().win_score)]
     win_score: i32,
-    /// Games played to their end, without adjudication
-    #[arg(long, value_name = "PERCENT", default_value_t = Settings::default().play_out_percent)]
-    play_out: u32,
+    /// Games played to their end, without adjudication [default: 10; 20 in a loop]
+    #[arg(long, value_name = "PERCENT")]
+    play_out: Option<u32>,
+}
+
+impl SelfPlayArgs {
+    pub(super) fn settings(&self, defaults: &Settings) -> Settings {
+        let by_nodes = Settings::new(self.nodes.unwrap_or(defaults.soft_nodes));
+        let Settings { hard_nodes, games, .. } = by_nodes;
+        by_nodes
+            .with_hard_nodes(self.hard_nodes.unwrap_or(hard_nodes))
+            .with_games(self.games.unwrap_or(games))
+            .with_seed(self.seed)
+            .with_random_plies(self.random_plies)
+            .with_opening_limit(self.opening_limit)
+            .with_chess960_percent(self.chess960_games)
+            .with_ending_percent(self.ending_games.unwrap_or(defaults.ending_percent))
+            .with_win_score(self.win_score)
+            .with_play_out_percent(self.play_out.unwrap_or(defaults.play_out_percent))
+    }
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut settings = Settings::new(args.nodes);
-    settings.hard_nodes = args.hard_nodes.unwrap_or(settings.hard_nodes);
-    settings.games = args.games.unwrap_or(settings.games);
-    settings.seed = args.seed;
-    settings.random_plies = args.random_plies;
-    settings.opening_limit = args.opening_limit;
-    settings.chess960_percent = args.chess960_games;
-    settings.win_score = args.win_score;
-    settings.play_out_percent = args.play_out;
-
-    let player = args.evaluator.player()?;
-    let end = args.first.checked_add(args.shards).context("shard numbers end at 2^64 - 2")?;
-    let mut run = Run::new(&args.out, args.first..end);
-    run.threads = args.threads.count();
-    watch(&run, |report| datagen::generate(&settings, &player, &run, report))
+    let (settings, player) = (args.self_play.settings(&Settings::default()), args.making.player()?);
+    let first = args.making.first;
+    let end = first.checked_add(args.shards).context("shard numbers end at 2^64 - 2")?;
+    args.making.make(first..end, |run, report| datagen::generate(&settings, &player, run, report))
 }

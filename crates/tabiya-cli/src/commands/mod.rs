@@ -13,6 +13,7 @@ pub(crate) mod matches;
 mod perft;
 mod pgn;
 mod play;
+mod shards;
 mod suite;
 mod train;
 
@@ -44,9 +45,9 @@ pub(crate) enum Command {
     Datagen(datagen::Args),
     /// Score positions by search, into shards
     Label(label::Args),
-    /// Inspect, verify and export shards
+    /// Inspect and export shards, and import networks
     Data(data::Args),
-    /// Train an evaluation on shards
+    /// Train an evaluation on shards, or improve a network by self-play
     Train(train::Args),
     /// Print the script that makes a shell complete these commands
     Completions(completions::Args),

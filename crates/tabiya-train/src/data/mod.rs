@@ -5,5 +5,5 @@ mod export;
 mod statistics;
 
 pub use calibrate::{Calibration, CalibrationError, calibrate};
-pub use export::export_bullet;
+pub use export::Export;
 pub use statistics::Statistics;

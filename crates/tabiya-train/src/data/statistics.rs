@@ -8,6 +8,18 @@ use tabiya_board::GameResult;
 use crate::shard::{Record, ShardError, ShardSet};
 
 /// What a set of shards holds.
+///
+/// ```
+/// use tabiya_train::data::Statistics;
+/// use tabiya_train::shard::ShardSet;
+/// use tabiya_train::{Player, Run, datagen};
+///
+/// let folder = tempfile::tempdir()?;
+/// let (settings, player) = (datagen::Settings::new(1).with_games(3), Player::hce(Default::default()));
+/// datagen::generate(&settings, &player, &Run::new(folder.path(), 0..1), &|_| {})?;
+/// assert_eq!(Statistics::of(&ShardSet::open(&[folder.path()])?)?.games, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Statistics {

@@ -23,9 +23,8 @@ mod teacher;
 pub use positions::{Positions, Skipped, SourceError};
 pub use teacher::{Effort, Engine, Teacher};
 
-use crate::run::Made;
+use crate::run::{Made, Progress, Run, RunError};
 use crate::shard::{Job, Record};
-use crate::{Progress, Run, RunError};
 
 /// Scores the shards of `run` that its folder lacks, calling `report` at the start and after each.
 ///
@@ -44,24 +43,29 @@ pub fn label(
     report: &(dyn Fn(Progress) + Sync),
 ) -> Result<Progress, RunError> {
     effort.check()?;
-    let job = Job::new("label")
+    let mut job = Job::new("label")
         .with("release", env!("CARGO_PKG_VERSION"))
         .with("teacher", teacher.identity().map_err(RunError::Teacher)?)
         .with("effort", effort)
         .with("source", positions.identity())
         .with("shard-size", positions.shard_size());
+    if let Some(signature) = teacher.signature(effort).map_err(RunError::Teacher)? {
+        job = job.with(Job::SEARCH, signature);
+    }
     let make = |shard| -> Made {
         let sources = positions.shard(shard).ok_or("its positions were not collected")?;
         let mut scorer = teacher.start(effort)?;
         let mut records: Vec<Record> = Vec::new();
         let mut game_is_open = false;
         for record in sources {
+            run.interrupt.check()?;
             let mut record = record?;
             game_is_open &= record.same_game;
             let position = *record.start();
             let answer = scorer.score(&position).map_err(|cause| format!("{position}: {cause}"))?;
-            if let Some((mv, score)) = answer {
-                record.push(mv, Some(score))?;
+            if let Some(scored) = answer {
+                record.push(scored.best_move, Some(scored.score))?;
+                record.result = scored.exact.or(record.result);
                 record.same_game = std::mem::replace(&mut game_is_open, true);
                 records.push(record);
             }

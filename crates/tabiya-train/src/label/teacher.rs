@@ -3,15 +3,15 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use tabiya_board::{CastlingMode, Game, Move, Position};
-use tabiya_eval::Score;
+use tabiya_board::{CastlingMode, Game, Position};
 use tabiya_protocol::uci::Go;
 use tabiya_protocol::{Client, ClientError, Launch};
-use tabiya_search::{Limits, Search};
+use tabiya_search::Limits;
 
+use crate::player::{self, Player};
 use crate::run::Failure;
-use crate::setting::check;
-use crate::{Player, SettingError, player};
+use crate::scoring::{Scored, Scorer, search_signature};
+use crate::setting::{SettingError, check, setters};
 
 /// How long each position is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +69,11 @@ impl Engine {
         Self { launch, options: Vec::new(), timeout: Duration::from_mins(1) }
     }
 
+    setters! {
+        with_options(options: Vec<(String, String)>),
+        with_timeout(timeout: Duration),
+    }
+
     fn start(&self) -> Result<Client, ClientError> {
         let mut client = Client::start(&self.launch)?;
         self.options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
@@ -90,7 +95,18 @@ impl Teacher {
         Ok(words.join(" "))
     }
 
-    pub(super) fn start(&self, effort: Effort) -> Result<Scorer, Failure> {
+    /// Tells builds of our own search apart. Another program's name has to do that for it.
+    pub(super) fn signature(&self, effort: Effort) -> Result<Option<String>, Failure> {
+        let Self::Own(player) = self else { return Ok(None) };
+        let nodes = match effort {
+            // Each ply takes about twice the nodes.
+            Effort::Depth(depth) => 30 << depth.min(20),
+            Effort::Nodes(nodes) => nodes,
+        };
+        search_signature(player, nodes).map(Some)
+    }
+
+    pub(super) fn start(&self, effort: Effort) -> Result<Labeller<'_>, Failure> {
         let (limits, go) = match effort {
             Effort::Depth(depth) => (Limits::depth(depth), Go::depth(depth)),
             Effort::Nodes(nodes) => {
@@ -98,25 +114,25 @@ impl Teacher {
             }
         };
         Ok(match self {
-            Self::Own(player) => Scorer::Own(player.searcher()?, limits),
-            Self::Uci(engine) => Scorer::Uci(Box::new((engine.start()?, go)), engine.timeout),
+            Self::Own(player) => Labeller::Own(Scorer::new(player, limits)?),
+            Self::Uci(engine) => Labeller::Uci(Box::new((engine.start()?, go)), engine.timeout),
         })
     }
 }
 
 /// A teacher at work on one shard.
-pub(super) enum Scorer {
-    Own(Box<dyn Search>, Limits),
+pub(super) enum Labeller<'a> {
+    Own(Scorer<'a>),
     Uci(Box<(Client, Go)>, Duration),
 }
 
-impl Scorer {
+impl Labeller<'_> {
     /// The best move and its score. Some programs give no score when their move is forced, and
     /// one that does not play Chess960 is not asked about a position that needs it.
-    pub(super) fn score(&mut self, position: &Position) -> Result<Option<(Move, Score)>, Failure> {
+    pub(super) fn score(&mut self, position: &Position) -> Result<Option<Scored>, Failure> {
         let game = Game::from(*position);
         match self {
-            Self::Own(searcher, limits) => Ok(player::choose(&mut **searcher, &game, limits)),
+            Self::Own(scorer) => Ok(scorer.search(&game)?),
             Self::Uci(program, timeout) => {
                 let (client, go) = &mut **program;
                 let mode = position.castling_mode();
@@ -128,7 +144,8 @@ impl Scorer {
                 let answer = client.go(go, *timeout, |_| {})?;
                 let best = answer.best.map(|best| best.to_move(position)).transpose()?;
                 let score = answer.info.and_then(|info| info.score);
-                Ok(best.zip(score.map(|(score, _)| score.to_score())))
+                let scored = best.zip(score.map(|(score, _)| score.to_score()));
+                Ok(scored.map(|(best_move, score)| Scored { best_move, score, exact: None }))
             }
         }
     }

@@ -5,7 +5,9 @@ use std::array;
 use rand::seq::SliceRandom;
 use tabiya_logistic::Feature;
 
-use super::{Epoch, Example, Settings, log_loss, mean};
+use super::example::{Example, log_loss, mean};
+use super::report::Epoch;
+use super::settings::Settings;
 use crate::filter::sigmoid;
 use crate::random;
 

@@ -3,67 +3,34 @@
 //! The teacher is the search that scored the shards. Its scores, turned into probabilities, are
 //! the soft targets of mini-batch gradient descent. Temperature and neutral offset are then fitted
 //! on held-out games.
+//!
+//! ```
+//! use tabiya_train::logistic::{Settings, train};
+//! use tabiya_train::shard::ShardSet;
+//! # use tabiya_train::{Player, Run, datagen};
+//! # let folder = tempfile::tempdir()?;
+//! # let (games, player) = (folder.path(), Player::hce(Default::default()));
+//! # datagen::generate(&datagen::Settings::new(1).with_games(30), &player, &Run::new(games, 0..1), &|_| {})?;
+//!
+//! let settings = Settings::default().with_epochs(10).with_validation_percent(40.0);
+//! let (model, report) = train(&ShardSet::open(&[games])?, &settings, &mut |_| {})?;
+//! println!("{report}\n{model}");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod example;
 mod fit;
 mod report;
+mod settings;
 
-use tabiya_logistic::{Calibration, Feature, Logistic, ModelError, features};
+use tabiya_logistic::{Calibration, Logistic, ModelError, features};
 
+use self::example::Example;
 pub use self::report::{Epoch, Report};
-use crate::SettingError;
+pub use self::settings::Settings;
 use crate::filter::{HoldOut, fraction, sigmoid};
-use crate::setting::check;
+use crate::setting::SettingError;
 use crate::shard::{ShardError, ShardSet};
-
-/// Which positions to train on, and how.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The teacher's centipawns that make one logit.
-    pub scale: f32,
-    /// Passes over the data.
-    pub epochs: u32,
-    /// Positions in a step.
-    pub batch: usize,
-    /// The learning rate of the first epoch, which falls evenly towards zero.
-    pub rate: f32,
-    /// How strongly weights are pulled towards zero (L2).
-    pub weight_decay: f32,
-    /// The percentage of games that are held out.
-    pub validation_percent: f32,
-    /// Data with more scored positions than this is thinned evenly to about this many, which take
-    /// 72 bytes each.
-    pub positions: u64,
-    /// Seeds the shuffles.
-    pub seed: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            scale: 200.0,
-            epochs: 80,
-            batch: 64,
-            rate: 0.5,
-            weight_decay: 1e-6,
-            validation_percent: 15.0,
-            positions: 2_000_000,
-            seed: 0,
-        }
-    }
-}
-
-impl Settings {
-    fn check(&self) -> Result<(), SettingError> {
-        check("scale", self.scale, 1.0..=10_000.0)?;
-        check("epochs", self.epochs, 1..=10_000)?;
-        check("batch", self.batch, 1..=1 << 24)?;
-        check("rate", self.rate, 1e-6..=10.0)?;
-        check("weight decay", self.weight_decay, 0.0..=0.01)?;
-        check("the validation percentage", self.validation_percent, 1.0..=90.0)?;
-        check("positions", self.positions, 1..=50_000_000)
-    }
-}
 
 /// Why training gave no model.
 #[derive(Debug, thiserror::Error)]
@@ -89,13 +56,6 @@ pub enum TrainError {
     /// The fit ended outside what a model may hold.
     #[error("the fit is unusable ({0}); give more games or a lower rate")]
     Unusable(#[from] ModelError),
-}
-
-/// A quiet position and the teacher's verdict on it.
-struct Example {
-    features: [f32; Feature::COUNT],
-    centipawns: f32,
-    target: f32,
 }
 
 /// Fits a model to the positions of `shards` that have a [target](crate::shard::Labelled::target),
@@ -143,13 +103,4 @@ fn read(shards: &ShardSet, settings: &Settings) -> Result<[Vec<Example>; 2], Sha
         }));
     }
     Ok(parts)
-}
-
-fn mean<T>(items: &[T], value: impl Fn(&T) -> f64) -> f64 {
-    items.iter().map(value).sum::<f64>() / items.len() as f64
-}
-
-/// The cross-entropy of a logit against a soft target, in a form that cannot overflow.
-fn log_loss(logit: f64, target: f32) -> f64 {
-    logit.max(0.0) - logit * f64::from(target) + (-logit.abs()).exp().ln_1p()
 }

@@ -6,7 +6,7 @@ use plotters::chart::SeriesLabelPosition;
 use tabiya_board::{Position, Role};
 use tabiya_logistic::{Feature, Logistic};
 
-use super::{Example, log_loss, mean};
+use super::example::{Example, log_loss, mean};
 use crate::filter::sigmoid;
 use crate::plot::{Panel, side_by_side};
 

@@ -11,7 +11,8 @@ use tabiya_board::{Color, Piece, Square};
 use tabiya_nnue::{INPUTS, WEIGHT_LIMIT, feature};
 
 use super::pass::Pass;
-use super::weights::{FIRST_FACTOR, ROWS, Row, Tile, Weights};
+use super::shape::{FIRST_FACTOR, SHARED_ROWS, Shape};
+use super::weights::{Row, Weights};
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;
@@ -26,7 +27,7 @@ const FACTOR_DECAY: f32 = 0.1;
 /// A piece has one factor of its own, eight for ranks and eight for files.
 const FACTORS_A_PIECE: usize = 17;
 const END_OF_FACTORS: usize = FIRST_FACTOR + Piece::ALL.len() * FACTORS_A_PIECE;
-const _: () = assert!(END_OF_FACTORS <= ROWS);
+const _: () = assert!(END_OF_FACTORS <= SHARED_ROWS);
 
 /// The settings of one update.
 #[derive(Clone, Copy, Debug)]
@@ -64,20 +65,20 @@ fn factors() -> Factors {
     factors
 }
 
+/// A network's weights: its parameters with their shared parts added in.
+pub(super) fn folded(parameters: &Weights) -> Weights {
+    let (shape, factors) = (*parameters.shape(), factors());
+    let mut weights = Weights::zero(shape);
+    for (parameters, tile) in parameters.tiles().zip(weights.tiles_mut()) {
+        fold(shape, parameters, &factors, tile);
+    }
+    weights
+}
+
 impl Optimiser {
     pub(super) fn new(parameters: Weights) -> Self {
-        let width = parameters.width();
-        Self { parameters, means: Weights::zero(width), squares: Weights::zero(width) }
-    }
-
-    /// The network's weights: the parameters with their factors added in.
-    pub(super) fn weights(&self) -> Weights {
-        let mut weights = Weights::zero(self.parameters.width());
-        let factors = factors();
-        for (parameters, tile) in self.parameters.tiles().iter().zip(weights.tiles_mut()) {
-            fold(parameters, &factors, tile);
-        }
-        weights
+        let shape = *parameters.shape();
+        Self { parameters, means: Weights::zero(shape), squares: Weights::zero(shape) }
     }
 
     /// Takes the gradients of `passes`, leaving them zero, and brings `weights` up to date.
@@ -88,15 +89,15 @@ impl Optimiser {
         passes: &mut [Pass],
         weights: &mut Weights,
     ) {
-        let factors = &factors();
+        let (shape, factors) = (*weights.shape(), &factors());
         let mut gradients: Vec<_> =
-            passes.iter_mut().map(|pass| pass.gradient.tiles_mut().iter_mut()).collect();
-        let moments = self.means.tiles_mut().iter_mut().zip(self.squares.tiles_mut());
-        let updates: Vec<_> = (self.parameters.tiles_mut().iter_mut().zip(moments))
+            passes.iter_mut().map(|pass| pass.gradient.tiles_mut()).collect();
+        let moments = self.means.tiles_mut().zip(self.squares.tiles_mut());
+        let updates: Vec<_> = (self.parameters.tiles_mut().zip(moments))
             .zip(weights.tiles_mut())
             .map(|((parameters, (means, squares)), weights)| {
                 let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
-                Update { step, factors, gradients, parameters, means, squares, weights }
+                Update { step, shape, factors, gradients, parameters, means, squares, weights }
             })
             .collect();
         updates.into_par_iter().for_each(|update| isa.dispatch(update));
@@ -106,12 +107,13 @@ impl Optimiser {
 /// One tile's share of a step.
 struct Update<'a> {
     step: Step,
+    shape: Shape,
     factors: &'a Factors,
-    gradients: Vec<&'a mut Tile>,
-    parameters: &'a mut Tile,
-    means: &'a mut Tile,
-    squares: &'a mut Tile,
-    weights: &'a mut Tile,
+    gradients: Vec<&'a mut [Row]>,
+    parameters: &'a mut [Row],
+    means: &'a mut [Row],
+    squares: &'a mut [Row],
+    weights: &'a mut [Row],
 }
 
 impl Task for Update<'_> {
@@ -130,44 +132,73 @@ impl Update<'_> {
     fn apply(&mut self) {
         let Step { number, rate, weight_decay, positions, factorise } = self.step;
         let unbias = |decay: f32| (1.0 - f64::from(decay).powf(number as f64)).recip() as f32;
-        let (mean_rate, square_gain) = (rate * unbias(MEAN_DECAY), unbias(SQUARE_DECAY));
-        let share = (positions as f32).recip();
+        let gains = Gains {
+            gradient: (positions as f32).recip(),
+            mean: rate * unbias(MEAN_DECAY),
+            square: unbias(SQUARE_DECAY),
+        };
+        let kept = 1.0 - rate * weight_decay;
 
-        let mut shared = vec![Row::default(); END_OF_FACTORS - FIRST_FACTOR];
-        for row in 0..if factorise { END_OF_FACTORS } else { FIRST_FACTOR } {
-            let mut sum = Row::default();
-            let mut kept = 1.0 - rate * weight_decay;
-            if let Some(factor) = row.checked_sub(FIRST_FACTOR) {
-                (sum, kept) = (shared[factor], 1.0 - rate * weight_decay * FACTOR_DECAY);
-            } else {
-                for gradient in &mut self.gradients {
-                    sum += &std::mem::take(&mut gradient[row]);
-                }
-            }
-            for &factor in self.factors.get(row).into_iter().flatten() {
-                shared[usize::from(factor) - FIRST_FACTOR] += &sum;
-            }
-
-            let slope = Row::from_fn(|lane| sum.0[lane] * share + FLOOR).0;
-            let mean = Row::from_fn(|lane| {
-                MEAN_DECAY * self.means[row].0[lane] + (1.0 - MEAN_DECAY) * slope[lane]
-            });
-            let square = Row::from_fn(|lane| {
-                let new = slope[lane] * slope[lane] + FLOOR;
-                SQUARE_DECAY * self.squares[row].0[lane] + (1.0 - SQUARE_DECAY) * new
-            });
-            self.parameters[row] = Row::from_fn(|lane| {
-                let spread = (square.0[lane] * square_gain).sqrt() + EPSILON;
-                limit(kept * self.parameters[row].0[lane] - mean_rate * mean.0[lane] / spread)
-            });
-            (self.means[row], self.squares[row]) = (mean, square);
+        // A shared row's gradient is the sum of those of the rows that it is added to.
+        for (own, shared) in self.shape.bucket_rows() {
+            let gradient = self.take_gradient(own);
+            self.gradients[0][shared] += &gradient;
+            self.adam(own, &gradient, gains, kept);
         }
-        fold(self.parameters, self.factors, self.weights);
+        let mut of_factors = vec![Row::default(); END_OF_FACTORS - FIRST_FACTOR];
+        for row in 0..FIRST_FACTOR {
+            let gradient = self.take_gradient(row);
+            for &factor in self.factors.get(row).into_iter().flatten() {
+                of_factors[usize::from(factor) - FIRST_FACTOR] += &gradient;
+            }
+            self.adam(row, &gradient, gains, kept);
+        }
+        if factorise {
+            for (row, gradient) in (FIRST_FACTOR..).zip(&of_factors) {
+                self.adam(row, gradient, gains, 1.0 - rate * weight_decay * FACTOR_DECAY);
+            }
+        }
+        fold(self.shape, self.parameters, self.factors, self.weights);
+    }
+
+    /// Sums a row's gradient over the threads, and clears it.
+    #[inline(always)]
+    fn take_gradient(&mut self, row: usize) -> Row {
+        let mut sum = Row::default();
+        for gradient in &mut self.gradients {
+            sum += &std::mem::take(&mut gradient[row]);
+        }
+        sum
+    }
+
+    /// Updates one row, of which weight decay keeps the share `kept`.
+    #[inline(always)]
+    fn adam(&mut self, row: usize, gradient: &Row, gains: Gains, kept: f32) {
+        let (mean, square) = (&mut self.means[row], &mut self.squares[row]);
+        let parameter = &mut self.parameters[row];
+        let slope = Row::from_fn(|lane| gradient.0[lane] * gains.gradient + FLOOR).0;
+        *mean = Row::from_fn(|lane| MEAN_DECAY * mean.0[lane] + (1.0 - MEAN_DECAY) * slope[lane]);
+        *square = Row::from_fn(|lane| {
+            let new = slope[lane] * slope[lane] + FLOOR;
+            SQUARE_DECAY * square.0[lane] + (1.0 - SQUARE_DECAY) * new
+        });
+        *parameter = Row::from_fn(|lane| {
+            let spread = (square.0[lane] * gains.square).sqrt() + EPSILON;
+            limit(kept * parameter.0[lane] - gains.mean * mean.0[lane] / spread)
+        });
     }
 }
 
+/// What a step multiplies the summed gradient and Adam's two moments by.
+#[derive(Clone, Copy)]
+struct Gains {
+    gradient: f32,
+    mean: f32,
+    square: f32,
+}
+
 #[inline(always)]
-fn fold(parameters: &Tile, factors: &Factors, weights: &mut Tile) {
+fn fold(shape: Shape, parameters: &[Row], factors: &Factors, weights: &mut [Row]) {
     for (row, shared) in factors.iter().enumerate() {
         let mut sum = parameters[row];
         for &factor in shared {
@@ -176,6 +207,10 @@ fn fold(parameters: &Tile, factors: &Factors, weights: &mut Tile) {
         weights[row] = Row::from_fn(|lane| limit(sum.0[lane]));
     }
     weights[INPUTS..FIRST_FACTOR].copy_from_slice(&parameters[INPUTS..FIRST_FACTOR]);
+    for (own, shared) in shape.bucket_rows() {
+        let (own_part, shared_part) = (&parameters[own].0, weights[shared].0);
+        weights[own] = Row::from_fn(|lane| limit(own_part[lane] + shared_part[lane]));
+    }
 }
 
 /// Keeps a weight within what a quantised network can hold.

@@ -7,9 +7,9 @@ use std::ops::AddAssign;
 
 use tabiya_board::Color;
 use tabiya_board::cpu::{Cpu, Isa, Task};
-use tabiya_nnue::feature;
 
-use super::weights::{BIAS, LANES, OUTPUT, OUTPUT_BIAS, ROWS, Row, Tile, Weights};
+use super::shape::{BIAS, HEAD_ROWS, LANES, OUTPUT, SHARED_ROWS, Shape};
+use super::weights::{Row, Weights};
 use crate::filter::sigmoid;
 use crate::sample::{MAX_PIECES, Sample};
 
@@ -49,25 +49,37 @@ struct Slot {
     /// One pair of inputs a piece: for the side to move, then for the other.
     features: [[u16; 2]; MAX_PIECES],
     pieces: usize,
+    /// The first row of each view's king bucket.
+    inputs: [usize; 2],
+    /// The first row of the output bucket.
+    heads: usize,
     /// The loss's derivative by each head's logit.
     slopes: [f32; 2],
 }
 
 impl Slot {
     #[inline(always)]
-    fn set(&mut self, sample: &Sample) {
+    fn set(&mut self, shape: &Shape, sample: &Sample) {
+        let buckets = &shape.buckets;
         let [ours, theirs] = sample.kings();
         self.pieces = sample.occupied().count() as usize;
+        self.inputs = [
+            shape.inputs(buckets.king_bucket(Color::White, ours)),
+            shape.inputs(buckets.king_bucket(Color::Black, theirs)),
+        ];
+        self.heads = shape.heads(buckets.output_bucket(self.pieces));
         for ((piece, square), pair) in sample.pieces().zip(&mut self.features) {
-            pair[0] = feature(Color::White, ours, piece, square) as u16;
-            pair[1] = feature(Color::Black, theirs, piece, square) as u16;
+            pair[0] = buckets.feature(Color::White, ours, piece, square) as u16;
+            pair[1] = buckets.feature(Color::Black, theirs, piece, square) as u16;
         }
     }
 
     #[inline(always)]
     fn rows(&self) -> impl Iterator<Item = [usize; 2]> {
         let active = self.features[..self.pieces].iter();
-        active.map(|&[ours, theirs]| [usize::from(ours) % ROWS, usize::from(theirs) % ROWS])
+        active.map(|&[ours, theirs]| {
+            [usize::from(ours) % SHARED_ROWS, usize::from(theirs) % SHARED_ROWS]
+        })
     }
 }
 
@@ -84,13 +96,13 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    pub(super) fn new(width: usize) -> Self {
+    pub(super) fn new(shape: Shape) -> Self {
         Self {
-            gradient: Weights::zero(width),
+            gradient: Weights::zero(shape),
             samples: Vec::new(),
             slots: vec![Slot::default(); GROUP],
             logits: vec![Default::default(); GROUP],
-            hidden: vec![Default::default(); GROUP * width / LANES],
+            hidden: vec![Default::default(); GROUP * shape.width / LANES],
         }
     }
 
@@ -133,10 +145,10 @@ impl Pass {
     fn forward(&mut self, weights: &Weights, group: &[Sample]) {
         let slots = &mut self.slots[..group.len()];
         for (slot, sample) in slots.iter_mut().zip(group) {
-            slot.set(sample);
+            slot.set(weights.shape(), sample);
         }
         self.logits.fill(Default::default());
-        for (tile, hidden) in weights.tiles().iter().zip(self.hidden.chunks_mut(GROUP)) {
+        for (tile, hidden) in weights.tiles().zip(self.hidden.chunks_mut(GROUP)) {
             for ((slot, hidden), logits) in slots.iter().zip(hidden).zip(&mut self.logits) {
                 forward_tile(tile, slot, hidden, logits);
             }
@@ -146,8 +158,8 @@ impl Pass {
     #[inline(always)]
     fn compare(&mut self, weights: &Weights, objective: Objective, group: &[Sample]) -> Errors {
         let mut errors = Errors { positions: group.len() as u64, ..Errors::default() };
-        let biases = weights.output_biases();
         for ((slot, logits), sample) in self.slots.iter_mut().zip(&self.logits).zip(group) {
+            let biases = weights.output_biases(slot.heads);
             let miss = |head: usize, target: f32| {
                 let guess = sigmoid(total(&logits[head]) + biases[head]);
                 let error = guess - target;
@@ -169,12 +181,10 @@ impl Pass {
     #[inline(always)]
     fn backward(&mut self, weights: &Weights, count: usize) {
         let slots = &self.slots[..count];
-        let gradients = self.gradient.tiles_mut();
         for slot in slots {
-            gradients[0][OUTPUT_BIAS].0[0] += slot.slopes[0];
-            gradients[0][OUTPUT_BIAS].0[1] += slot.slopes[1];
+            self.gradient.add_to_output_biases(slot.heads, slot.slopes);
         }
-        let tiles = weights.tiles().iter().zip(gradients);
+        let tiles = weights.tiles().zip(self.gradient.tiles_mut());
         for ((tile, gradient), hidden) in tiles.zip(self.hidden.chunks(GROUP)) {
             for (slot, hidden) in slots.iter().zip(hidden) {
                 backward_tile(tile, slot, hidden, gradient);
@@ -213,42 +223,48 @@ impl Task for Work<'_> {
 }
 
 #[inline(always)]
-fn forward_tile(tile: &Tile, slot: &Slot, hidden: &mut [Row; 2], logits: &mut [Row; 2]) {
+fn forward_tile(tile: &[Row], slot: &Slot, hidden: &mut [Row; 2], logits: &mut [Row; 2]) {
     let mut sums = [tile[BIAS]; 2];
+    let our_rows = &tile[slot.inputs[0]..][..SHARED_ROWS];
+    let their_rows = &tile[slot.inputs[1]..][..SHARED_ROWS];
+    let heads = &tile[slot.heads..][..HEAD_ROWS];
     for [ours, theirs] in slot.rows() {
-        sums[0] += &tile[ours];
-        sums[1] += &tile[theirs];
+        sums[0] += &our_rows[ours];
+        sums[1] += &their_rows[theirs];
     }
     let ours = Row::from_fn(|lane| clamp(sums[0].0[lane]));
     let theirs = Row::from_fn(|lane| clamp(sums[1].0[lane]));
     *hidden = [ours, theirs];
     for (logit, [our_row, their_row]) in logits.iter_mut().zip(OUTPUT) {
         *logit += &Row::from_fn(|lane| {
-            ours.0[lane] * ours.0[lane] * tile[our_row].0[lane]
-                + theirs.0[lane] * theirs.0[lane] * tile[their_row].0[lane]
+            ours.0[lane] * ours.0[lane] * heads[our_row].0[lane]
+                + theirs.0[lane] * theirs.0[lane] * heads[their_row].0[lane]
         });
     }
 }
 
 #[inline(always)]
-fn backward_tile(tile: &Tile, slot: &Slot, hidden: &[Row; 2], gradient: &mut Tile) {
+fn backward_tile(tile: &[Row], slot: &Slot, hidden: &[Row; 2], gradient: &mut [Row]) {
     let [by_score, by_result] = slot.slopes;
     let mut slopes = [Row::default(); 2];
     for view in 0..2 {
         let hidden = hidden[view].0;
-        let (score_row, result_row) = (OUTPUT[0][view], OUTPUT[1][view]);
+        let (score_row, result_row) = (slot.heads + OUTPUT[0][view], slot.heads + OUTPUT[1][view]);
+        let (score_weights, result_weights) = (&tile[score_row].0, &tile[result_row].0);
         gradient[score_row] += &Row::from_fn(|lane| hidden[lane] * hidden[lane] * by_score);
         gradient[result_row] += &Row::from_fn(|lane| hidden[lane] * hidden[lane] * by_result);
         slopes[view] = Row::from_fn(|lane| {
-            let above = by_score * tile[score_row].0[lane] + by_result * tile[result_row].0[lane];
+            let above = by_score * score_weights[lane] + by_result * result_weights[lane];
             let slope = above * (hidden[lane] + hidden[lane]);
             if hidden[lane] < 1.0 { slope } else { 0.0 }
         });
         gradient[BIAS] += &slopes[view];
     }
+    let [our_first, their_first] = slot.inputs;
+    assert!(our_first.max(their_first) + SHARED_ROWS <= gradient.len());
     for [ours, theirs] in slot.rows() {
-        gradient[ours] += &slopes[0];
-        gradient[theirs] += &slopes[1];
+        gradient[our_first + ours] += &slopes[0];
+        gradient[their_first + theirs] += &slopes[1];
     }
 }
 

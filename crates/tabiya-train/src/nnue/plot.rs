@@ -2,7 +2,7 @@
 
 use plotters::chart::SeriesLabelPosition;
 
-use super::{Epoch, Loss};
+use super::epoch::{Epoch, Loss};
 use crate::plot::{Panel, side_by_side};
 
 /// Draws each head's loss by epoch, on training and on validation games.

@@ -1,153 +1,97 @@
-//! The training positions, shuffled globally within a memory limit.
-//!
-//! Data that does not fit is dealt, one position at a time, into piles on disk that do. Each pile
-//! is then an even sample of all the data, so shuffling within piles mixes as well as shuffling
-//! everything at once.
+//! The positions of a run: filtered, split for validation, and shuffled for each epoch.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
-use rand::seq::SliceRandom;
-use tempfile::TempDir;
-
-use super::{Settings, TrainError, hindsight};
+use super::error::TrainError;
+use super::settings::Settings;
+use super::td_lambda;
 use crate::filter::HoldOut;
+use crate::interrupt::Interrupt;
 use crate::random::Random;
 use crate::sample::Sample;
 use crate::shard::ShardSet;
+use crate::shuffle::{BYTES_PER_POSITION, ShuffleBuckets};
 
-/// A sample and its place in the shuffled order.
-const BYTES_A_POSITION: usize = size_of::<Sample>() + size_of::<u32>();
 /// More would barely sharpen the validation loss.
 const MAX_VALIDATION: usize = 500_000;
 
 pub(super) struct Pool {
-    /// Every training position if they fit, and otherwise the pile in use.
-    samples: Vec<Sample>,
-    order: Vec<u32>,
-    pile_sizes: Vec<usize>,
-    scratch: Option<TempDir>,
+    training: ShuffleBuckets,
     pub(super) validation: Vec<Sample>,
-    /// Whether any training position has a game's result.
-    pub(super) has_results: bool,
+    /// How many training positions have a game's result.
+    pub(super) with_result: u64,
+}
+
+/// How many training positions a run holds without using the disk.
+pub(crate) fn positions_in_memory(settings: &Settings) -> usize {
+    (settings.memory_megabytes << 20) / BYTES_PER_POSITION - validation_room(settings)
+}
+
+fn validation_room(settings: &Settings) -> usize {
+    ((settings.memory_megabytes << 20) / BYTES_PER_POSITION / 8).min(MAX_VALIDATION)
 }
 
 impl Pool {
-    /// Filters `shards`, using scratch files in `folder` if need be. `report` hears how many scored
+    /// Filters `shards`, using a scratch file in `folder` if need be. `report` hears how many scored
     /// positions have been read.
     pub(super) fn load(
         shards: &ShardSet,
         settings: &Settings,
         folder: &Path,
+        interrupt: &Interrupt,
         report: &mut dyn FnMut(u64),
     ) -> Result<Self, TrainError> {
-        let room = (settings.memory_megabytes << 20) / BYTES_A_POSITION;
-        let validation_room = (room / 8).min(MAX_VALIDATION);
-        let room = room - validation_room;
-        let piles = shards.positions().div_ceil(room as u64).max(1) as usize;
         let scratch_error = TrainError::io(folder);
-        let scratch = (piles > 1).then(|| TempDir::with_prefix_in("piles-", folder));
-        let mut pool = Self {
-            samples: Vec::new(),
-            order: Vec::new(),
-            pile_sizes: vec![0; piles],
-            scratch: scratch.transpose().map_err(&scratch_error)?,
-            validation: Vec::new(),
-            has_results: false,
-        };
-
-        let held = shards.positions().min(room as u64) as usize;
-        (pool.samples.try_reserve_exact(held).and_then(|()| pool.order.try_reserve_exact(held)))
-            .map_err(|_| TrainError::Memory((held * BYTES_A_POSITION).div_ceil(1 << 20)))?;
+        let training =
+            ShuffleBuckets::new(shards.positions(), positions_in_memory(settings), folder);
+        let training = training.map_err(&scratch_error)?;
+        let mut pool = Self { training, validation: Vec::new(), with_result: 0 };
 
         let mut hold_out = HoldOut::new(settings.validation_percent);
         let mut read = 0;
         for record in shards.records() {
+            interrupt.check().map_err(|_| TrainError::Interrupted)?;
             let record = record?;
-            let samples = hindsight::samples(&record, settings.hindsight, settings.scale);
+            let samples = td_lambda::samples(&record, settings.td_lambda, settings.scale);
             if hold_out.takes(&record) {
-                let free = validation_room - pool.validation.len();
+                let free = validation_room(settings) - pool.validation.len();
                 pool.validation.extend(samples.take(free));
             } else {
                 for sample in samples {
-                    if pool.samples.len() == room {
-                        pool.deal().map_err(&scratch_error)?;
-                    }
-                    pool.has_results |= sample.result().is_some();
-                    pool.samples.push(sample);
+                    pool.with_result += u64::from(sample.result().is_some());
+                    pool.training.push(sample).map_err(&scratch_error)?;
                 }
             }
             read += record.scored() as u64;
             report(read);
         }
-        pool.deal().map_err(&scratch_error)?;
+        pool.training.flush().map_err(&scratch_error)?;
         Ok(pool)
-    }
-
-    fn pile_path(&self, pile: usize) -> Option<PathBuf> {
-        self.scratch.as_ref().map(|folder| folder.path().join(pile.to_string()))
-    }
-
-    /// Moves the samples in memory to the piles on disk, if there are any.
-    fn deal(&mut self) -> io::Result<()> {
-        let piles = self.pile_sizes.len();
-        let dealt = self.positions() as usize;
-        for offset in 0..piles {
-            let pile = (dealt + offset) % piles;
-            let Some(path) = self.pile_path(pile) else {
-                self.pile_sizes[pile] = self.samples.len();
-                return Ok(());
-            };
-            let file = OpenOptions::new().create(true).append(true).open(path)?;
-            let mut file = io::BufWriter::new(file);
-            for sample in self.samples.iter().skip(offset).step_by(piles) {
-                file.write_all(&sample.0)?;
-                self.pile_sizes[pile] += 1;
-            }
-            file.flush()?;
-        }
-        self.samples.clear();
-        Ok(())
     }
 
     /// How many positions there are to train on.
     pub(super) fn positions(&self) -> u64 {
-        self.pile_sizes.iter().map(|&size| size as u64).sum()
+        self.training.positions()
     }
 
     /// How many batches [`Pool::epoch`] makes.
     pub(super) fn batches(&self, batch: usize) -> u64 {
-        self.pile_sizes.iter().map(|size| size.div_ceil(batch) as u64).sum()
+        self.training.sizes().map(|size| size.div_ceil(batch) as u64).sum()
     }
 
     /// Visits every position once, in batches of at most `batch` indices into a slice of samples.
-    /// The order depends on `random` alone and not on earlier epochs, so a resumed run repeats it.
     pub(super) fn epoch(
         &mut self,
         batch: usize,
         random: &mut Random,
-        mut visit: impl FnMut(&[Sample], &[u32]),
+        mut visit: impl FnMut(&[Sample], &[u32]) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut piles: Vec<usize> = (0..self.pile_sizes.len()).collect();
-        piles.shuffle(random);
-        for pile in piles {
-            let size = self.pile_sizes[pile];
-            if let Some(path) = self.pile_path(pile) {
-                let mut file = BufReader::new(File::open(path)?);
-                self.samples.resize(size, Sample::default());
-                self.samples.iter_mut().try_for_each(|sample| file.read_exact(&mut sample.0))?;
-            }
-            self.order.clear();
-            self.order.extend(0..size as u32);
-            self.order.shuffle(random);
+        self.training.visit(random, |samples, order| {
             // Equal batches, since a last one of a few positions would be a step in the dark.
-            let batches = size.div_ceil(batch) as u64;
-            let edge = |index: u64| (index * size as u64 / batches) as usize;
-            for index in 0..batches {
-                visit(&self.samples, &self.order[edge(index)..edge(index + 1)]);
-            }
-        }
-        Ok(())
+            let batches = order.len().div_ceil(batch) as u64;
+            let edge = |index: u64| (index * order.len() as u64 / batches) as usize;
+            (0..batches).try_for_each(|index| visit(samples, &order[edge(index)..edge(index + 1)]))
+        })
     }
 }

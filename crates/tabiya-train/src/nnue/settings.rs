@@ -2,10 +2,10 @@
 
 use std::f64::consts::PI;
 
-use tabiya_nnue::{MAX_WIDTH, WIDTH_STEP};
+use tabiya_nnue::{Buckets, MAX_FILE_BYTES, MAX_WIDTH, NetworkError, WIDTH_STEP};
 
-use crate::SettingError;
-use crate::setting::check;
+use super::shape::Shape;
+use crate::setting::{SettingError, check, check_memory, setters};
 
 /// The share of all steps over which the rate first rises, while Adam's estimates settle.
 const WARM_UP: f64 = 0.01;
@@ -13,12 +13,17 @@ const WARM_UP: f64 = 0.01;
 /// The centipawns in a logit of the hand-crafted evaluation, whose search margins a network shares.
 const SHARED_SCALE: f32 = 170.0;
 
+/// The most parameters. A checkpoint holds four sets of them, in up to 1 GiB.
+const MAX_PARAMETERS: usize = MAX_FILE_BYTES / size_of::<i16>();
+
 /// The settings of a training run. With the data and the thread count, they decide its result.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// Hidden neurons for each side.
     pub width: usize,
+    /// The king buckets and output buckets.
+    pub buckets: Buckets,
     /// Passes over the data.
     pub epochs: u32,
     /// The most positions in one step.
@@ -31,14 +36,16 @@ pub struct Settings {
     pub weight_decay: f32,
     /// The centipawns that make one logit.
     pub scale: f32,
-    /// The share of a position's score that is taken from the next position of its game, whose own
-    /// is corrected likewise: the λ of TD(λ).
-    pub hindsight: f32,
+    /// The λ of TD(λ): the share of a position's score that is taken from the next position of its
+    /// game, whose own is corrected likewise.
+    pub td_lambda: f32,
     /// The result head's weight in the loss; the score head's is 1. With few games, a large weight
     /// spends the hidden layer on recognising them.
     pub result_weight: f32,
     /// The result head's share of the finished network's score. It does not affect training.
-    pub result_share: f32,
+    /// `None` lets the trainer choose: 0 if too few positions have a result to train that head, and
+    /// otherwise the share of the weights to start from, or 0.15.
+    pub result_share: Option<f32>,
     /// Whether inputs share weights by piece, rank and file while training.
     pub factorise: bool,
     /// The percentage of games held out for validation.
@@ -53,15 +60,16 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             width: 64,
+            buckets: Buckets::NONE,
             epochs: 20,
             batch: 4096,
             rate: 0.002,
             final_rate: 0.00002,
             weight_decay: 0.2,
             scale: SHARED_SCALE,
-            hindsight: 0.0,
+            td_lambda: 0.0,
             result_weight: 0.1,
-            result_share: 0.15,
+            result_share: None,
             factorise: true,
             validation_percent: 2.0,
             memory_megabytes: 2048,
@@ -71,8 +79,59 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(super) fn check(&self) -> Result<(), SettingError> {
-        check("width", self.width, WIDTH_STEP..=MAX_WIDTH)?;
+    setters! {
+        with_width(width: usize),
+        with_buckets(buckets: Buckets),
+        with_epochs(epochs: u32),
+        with_batch(batch: usize),
+        with_final_rate(final_rate: f32),
+        with_weight_decay(weight_decay: f32),
+        with_scale(scale: f32),
+        with_td_lambda(td_lambda: f32),
+        with_result_weight(result_weight: f32),
+        with_result_share(result_share: Option<f32>),
+        with_factorise(factorise: bool),
+        with_validation_percent(validation_percent: f32),
+        with_memory_megabytes(memory_megabytes: usize),
+        with_seed(seed: u64),
+    }
+
+    /// Sets the learning rate at the start, and that at the end to a hundredth of it.
+    #[must_use]
+    pub fn with_rate(self, rate: f32) -> Self {
+        Self { rate, final_rate: rate / 100.0, ..self }
+    }
+
+    /// Changes those of the width, the [king buckets](Buckets::with_kings) and the output buckets
+    /// that are given.
+    ///
+    /// # Errors
+    ///
+    /// If no network can have that many buckets.
+    pub fn with_shape(
+        mut self,
+        width: Option<usize>,
+        king_buckets: Option<usize>,
+        output_buckets: Option<usize>,
+    ) -> Result<Self, NetworkError> {
+        self.width = width.unwrap_or(self.width);
+        self.buckets = king_buckets.into_iter().try_fold(self.buckets, Buckets::with_kings)?;
+        self.buckets = output_buckets.into_iter().try_fold(self.buckets, Buckets::with_outputs)?;
+        Ok(self)
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        Shape { width: self.width, buckets: self.buckets }
+    }
+
+    /// The most bytes that a checkpoint of these settings takes for its weights.
+    pub(crate) fn checkpoint_bytes(&self) -> u64 {
+        (4 * self.width * self.shape().rows() * size_of::<f32>()) as u64
+    }
+
+    pub(crate) fn check(&self) -> Result<(), SettingError> {
+        let widest = MAX_WIDTH.min(MAX_PARAMETERS / self.shape().rows() / WIDTH_STEP * WIDTH_STEP);
+        check("width", self.width, WIDTH_STEP..=widest)?;
         if !self.width.is_multiple_of(WIDTH_STEP) {
             let expected = format!("a multiple of {WIDTH_STEP}");
             return Err(SettingError { name: "width", value: self.width.to_string(), expected });
@@ -83,13 +142,13 @@ impl Settings {
         check("final rate", self.final_rate, 0.0..=self.rate)?;
         check("weight decay", self.weight_decay, 0.0..=10.0)?;
         check("scale", self.scale, 50.0..=2_000.0)?;
-        check("hindsight", self.hindsight, 0.0..=1.0)?;
+        check("TD lambda", self.td_lambda, 0.0..=1.0)?;
         check("result weight", self.result_weight, 0.0..=100.0)?;
         // A head that is never trained has only noise to add.
         let most = if self.result_weight > 0.0 { 1.0 } else { 0.0 };
-        check("result share", self.result_share, 0.0..=most)?;
+        check("result share", self.result_share.unwrap_or_default(), 0.0..=most)?;
         check("the validation percentage", self.validation_percent, 0.0..=50.0)?;
-        check("memory", self.memory_megabytes, 1..=(usize::MAX >> 20).min(100_000))
+        check_memory(self.memory_megabytes)
     }
 
     /// The learning rate for step `step` of `steps`, counted from 1.
@@ -102,7 +161,16 @@ impl Settings {
 
     /// Says in words where these settings first differ from `wanted`.
     pub(super) fn difference(&self, wanted: &Self) -> Option<String> {
-        let [found, wanted] = [self, wanted].map(|settings| format!("{settings:#?}"));
+        if self.buckets != wanted.buckets {
+            return Some("other buckets".to_owned());
+        }
+        if let (Some(found), Some(wanted)) = (self.result_share, wanted.result_share)
+            && found.to_bits() != wanted.to_bits()
+        {
+            return Some(format!("result share {found}, not result share {wanted}"));
+        }
+        let [found, wanted] = [self, wanted]
+            .map(|settings| format!("{:#?}", settings.clone().with_result_share(None)));
         let (found, wanted) = found.lines().zip(wanted.lines()).find(|(a, b)| a != b)?;
         let [found, wanted] = [found, wanted].map(|line| line.trim().trim_end_matches(','));
         Some(format!("{found}, not {wanted}").replace(':', "").replace('_', " "))

@@ -2,18 +2,34 @@
 
 use std::path::{Path, PathBuf};
 
-use tabiya_nnue::{LoadError, Network};
+use tabiya_nnue::{Buckets, FloatNetwork, LoadError, Network, NetworkError};
 
+use super::checkpoint::{Checkpoint, CheckpointError};
+use super::error::TrainError;
+use super::optimiser::folded;
+use super::settings::Settings;
 use super::weights::Weights;
-use super::{Checkpoint, CheckpointError};
+use crate::setting::SettingError;
 
 /// The weights of an earlier run, from its checkpoint or from its finished network.
 ///
-/// A run may be wider than its start. The added neurons begin with no say in the score.
+/// A run may be wider than its start and have finer buckets. It begins with the same scores: added
+/// neurons have no say yet, and added buckets are copies.
+///
+/// ```
+/// use tabiya_nnue::Network;
+/// use tabiya_train::nnue::{Settings, Start};
+///
+/// let start = Start::try_from(&Network::embedded())?;
+/// let settings = start.inherit(Settings::default()).with_buckets(start.buckets().with_kings(8)?);
+/// assert_eq!(settings.width, Network::embedded().width());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Start {
-    pub(super) parameters: Weights,
+    parameters: Weights,
     scale: f32,
+    pub(super) result_share: f32,
 }
 
 /// Why a run cannot begin from a file or a network.
@@ -46,14 +62,59 @@ impl Start {
         let path = path.as_ref();
         match Checkpoint::load(path) {
             Ok(checkpoint) => Ok(checkpoint.into()),
-            Err(CheckpointError::Foreign) => Self::try_from(&Network::load(path)?),
+            Err(CheckpointError::Foreign(_)) => Self::try_from(&Network::load(path)?),
             Err(cause) => Err(StartError::Checkpoint { path: path.to_owned(), cause }),
         }
     }
 
     /// Hidden neurons for each side.
     pub fn width(&self) -> usize {
-        self.parameters.width()
+        self.parameters.shape().width
+    }
+
+    /// The king buckets and output buckets.
+    pub fn buckets(&self) -> Buckets {
+        self.parameters.shape().buckets
+    }
+
+    /// `settings` with the width, the buckets and the scale of these weights.
+    pub fn inherit(&self, settings: Settings) -> Settings {
+        settings.with_width(self.width()).with_buckets(self.buckets()).with_scale(self.scale)
+    }
+
+    /// The network of these weights.
+    ///
+    /// # Errors
+    ///
+    /// If they cannot be quantised.
+    pub fn to_network(&self) -> Result<Network, NetworkError> {
+        Network::quantise(&self.to_float())
+    }
+
+    /// Checks that a run with `settings` can begin from these weights.
+    pub(crate) fn check(&self, settings: &Settings) -> Result<(), TrainError> {
+        if settings.width < self.width() {
+            let expected = format!("at least {}, as in the weights to start from", self.width());
+            let value = settings.width.to_string();
+            return Err(SettingError { name: "width", value, expected }.into());
+        }
+        let fits = settings.buckets.refines(&self.buckets());
+        if fits { Ok(()) } else { Err(NetworkError::CoarserBuckets.into()) }
+    }
+
+    /// The parameters, divided into the buckets of `settings`.
+    pub(super) fn parameters_for(&self, settings: &Settings) -> Result<Weights, TrainError> {
+        self.check(settings)?;
+        if settings.buckets == self.buckets() {
+            return Ok(self.parameters.clone());
+        }
+        Ok(Weights::parameters_of(&self.to_float().with_buckets(settings.buckets)?))
+    }
+
+    fn to_float(&self) -> FloatNetwork {
+        let mut float = folded(&self.parameters).to_float();
+        (float.result_share, float.scale) = (self.result_share, self.scale);
+        float
     }
 
     /// The centipawns that made one logit.
@@ -70,7 +131,11 @@ impl Start {
 
 impl From<Checkpoint> for Start {
     fn from(checkpoint: Checkpoint) -> Self {
-        Self { parameters: checkpoint.optimiser.parameters, scale: checkpoint.settings.scale }
+        Self {
+            parameters: checkpoint.best_parameters().clone(),
+            scale: checkpoint.settings.scale,
+            result_share: checkpoint.settings.result_share.unwrap_or_default(),
+        }
     }
 }
 
@@ -79,6 +144,10 @@ impl TryFrom<&Network> for Start {
 
     fn try_from(network: &Network) -> Result<Self, StartError> {
         let float = network.to_float().ok_or(StartError::Prophet)?;
-        Ok(Self { parameters: Weights::from_float(&float), scale: float.scale })
+        Ok(Self {
+            parameters: Weights::parameters_of(&float),
+            scale: float.scale,
+            result_share: float.result_share,
+        })
     }
 }

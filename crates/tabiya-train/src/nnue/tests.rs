@@ -7,17 +7,27 @@ use rand::seq::IndexedRandom;
 use tabiya_board::cpu::Isa;
 use tabiya_board::{GameResult, Position};
 use tabiya_eval::Score;
-use tabiya_nnue::{FloatNetwork, INPUTS, WEIGHT_LIMIT};
+use tabiya_nnue::{Buckets, FloatNetwork, WEIGHT_LIMIT};
 
-use super::optimiser::{Optimiser, Step};
+use super::optimiser::{Optimiser, Step, folded};
 use super::pass::{Objective, Pass};
-use super::weights::{BIAS, FIRST_FACTOR, LANES, OUTPUT_BIAS, Weights};
+use super::shape::{BIAS, FIRST_FACTOR, LANES, OUTPUT_BIAS, SHARED_ROWS, Shape};
+use super::weights::Weights;
 use crate::random::{self, Random};
 use crate::sample::Sample;
 use crate::shard::Labelled;
 
 const WIDTH: usize = 64;
 const OBJECTIVE: Objective = Objective { scale: 300.0, result_weight: 0.7 };
+
+fn shape(kings: usize, outputs: usize) -> Shape {
+    let buckets = Buckets::NONE.with_kings(kings).unwrap().with_outputs(outputs).unwrap();
+    Shape { width: WIDTH, buckets }
+}
+
+fn shapes() -> impl Strategy<Value = Shape> {
+    proptest::sample::select(vec![shape(1, 1), shape(2, 1), shape(1, 8), shape(2, 8)])
+}
 
 /// Positions of a random game that pass the filter, with random labels.
 fn positions(random: &mut Random) -> Vec<Labelled> {
@@ -34,18 +44,18 @@ fn positions(random: &mut Random) -> Vec<Labelled> {
 }
 
 /// Weights large enough for sums to fall below, within and above the activation's range.
-fn lively_weights(random: &mut Random) -> Weights {
-    let mut weights = Weights::zero(WIDTH);
+fn lively_weights(shape: Shape, random: &mut Random) -> Weights {
+    let mut weights = Weights::zero(shape);
     for tile in weights.tiles_mut() {
-        for row in &mut tile[..FIRST_FACTOR] {
-            row.0.fill_with(|| random.random_range(-0.25..0.25));
+        for row in (0..FIRST_FACTOR).chain(SHARED_ROWS..shape.rows()) {
+            tile[row].0.fill_with(|| random.random_range(-0.25..0.25));
         }
     }
     weights
 }
 
-fn pass_over(positions: &[Labelled]) -> Pass {
-    let mut pass = Pass::new(WIDTH);
+fn pass_over(shape: Shape, positions: &[Labelled]) -> Pass {
+    let mut pass = Pass::new(shape);
     pass.load(positions.iter().filter_map(Sample::new));
     pass
 }
@@ -73,40 +83,41 @@ proptest! {
     })]
 
     #[test]
-    fn the_forward_pass_matches_the_float_network(seed: u64) {
+    fn the_forward_pass_matches_the_float_network(shape in shapes(), seed: u64) {
         let random = &mut random::stream(&[seed]);
-        let (positions, weights) = (positions(random), lively_weights(random));
+        let (positions, weights) = (positions(random), lively_weights(shape, random));
         let network = weights.to_float();
         for one in positions.chunks(1) {
-            let errors = pass_over(one).run(Isa::detect(), &weights, OBJECTIVE, false);
+            let errors = pass_over(shape, one).run(Isa::detect(), &weights, OBJECTIVE, false);
             let loss = errors.score + f64::from(OBJECTIVE.result_weight) * errors.result;
             prop_assert!((loss - reference_loss(&network, one)).abs() < 1e-5);
         }
     }
 
     #[test]
-    fn gradients_match_finite_differences(seed: u64) {
+    fn gradients_match_finite_differences(shape in shapes(), seed: u64) {
         const NUDGE: f32 = 1e-3;
         let random = &mut random::stream(&[seed]);
-        let (positions, weights) = (positions(random), lively_weights(random));
-        let mut pass = pass_over(&positions);
+        let (positions, weights) = (positions(random), lively_weights(shape, random));
+        let mut pass = pass_over(shape, &positions);
         pass.run(Isa::detect(), &weights, OBJECTIVE, true);
 
-        let mut places = vec![(0, OUTPUT_BIAS, 0), (0, OUTPUT_BIAS, 1)];
-        let inputs: Vec<usize> = (0..INPUTS).step_by(13).collect();
-        for row in inputs.into_iter().chain(BIAS..OUTPUT_BIAS) {
+        let heads = shape.heads(shape.buckets.output_bucket(32));
+        let mut places = vec![(0, heads + OUTPUT_BIAS, 0), (0, heads + OUTPUT_BIAS, 1)];
+        let inputs = shape.input_rows().step_by(13 * shape.buckets.kings());
+        for row in inputs.chain([BIAS]).chain(heads..heads + OUTPUT_BIAS) {
             places.push((random.random_range(0..WIDTH / LANES), row, random.random_range(0..LANES)));
         }
         let mut telling = 0;
         for (tile, row, lane) in places {
             let [below, here, above] = [-NUDGE, 0.0, NUDGE].map(|nudge| {
                 let mut nudged = weights.clone();
-                nudged.tiles_mut()[tile][row].0[lane] += nudge;
+                nudged.tiles_mut().nth(tile).unwrap()[row].0[lane] += nudge;
                 reference_loss(&nudged.to_float(), &positions)
             });
             // The activation has a corner at 1, where the slopes on the two sides differ.
             let [left, right] = [here - below, above - here].map(|rise| rise / f64::from(NUDGE));
-            let slope = f64::from(pass.gradient.tiles()[tile][row].0[lane]);
+            let slope = f64::from(pass.gradient.tiles().nth(tile).unwrap()[row].0[lane]);
             let range = left.min(right) - 5e-4..left.max(right) + 5e-4;
             prop_assert!(range.contains(&slope), "row {row}: {slope} is outside {range:?}");
             telling += u32::from(!range.contains(&0.0));
@@ -115,9 +126,9 @@ proptest! {
     }
 
     #[test]
-    fn every_instruction_set_takes_the_same_step(seed: u64) {
+    fn every_instruction_set_takes_the_same_step(shape in shapes(), seed: u64) {
         let random = &mut random::stream(&[seed]);
-        let (positions, start) = (positions(random), lively_weights(random));
+        let (positions, start) = (positions(random), lively_weights(shape, random));
         let results: Vec<_> = Isa::available().map(|isa| stepped(isa, &start, &positions, 0.01)).collect();
         prop_assert!(results[0] != start);
         prop_assert!(results.iter().all(|weights| *weights == results[0]));
@@ -126,23 +137,43 @@ proptest! {
 
 fn stepped(isa: Isa, start: &Weights, positions: &[Labelled], rate: f32) -> Weights {
     let mut optimiser = Optimiser::new(start.clone());
-    let mut weights = optimiser.weights();
-    let mut passes = [pass_over(positions)];
+    let mut weights = folded(&optimiser.parameters);
+    let mut passes = [pass_over(*start.shape(), positions)];
     for number in 1..=3 {
         passes[0].run(isa, &weights, OBJECTIVE, true);
         let step =
             Step { number, rate, weight_decay: 0.01, positions: positions.len(), factorise: true };
         optimiser.step(isa, step, &mut passes, &mut weights);
-        assert_eq!(passes[0].gradient, Weights::zero(WIDTH));
+        assert_eq!(passes[0].gradient, Weights::zero(*start.shape()));
     }
-    assert_eq!(weights, optimiser.weights());
+    assert_eq!(weights, folded(&optimiser.parameters));
     weights
 }
 
 #[test]
 fn wild_steps_leave_weights_at_the_limit() {
     let random = &mut random::stream(&[0]);
-    let weights = stepped(Isa::detect(), &lively_weights(random), &positions(random), 1.0);
+    let weights =
+        stepped(Isa::detect(), &lively_weights(shape(2, 2), random), &positions(random), 1.0);
     let largest = weights.numbers().into_iter().map(f32::abs).fold(0.0, f32::max);
     assert_eq!(largest.to_bits(), WEIGHT_LIMIT.to_bits());
+}
+
+#[test]
+fn a_bucket_without_positions_learns_from_the_others() {
+    let random = &mut random::stream(&[0]);
+    let (shape, start) = (shape(2, 2), Position::start());
+    let (best_move, score) = (start.legal_moves()[0], Score::cp(900));
+    let only = Labelled { position: start, best_move, score, result: None };
+    let before = Weights::random(shape, random);
+    let [before, after] =
+        [folded(&before), stepped(Isa::detect(), &before, &[only], 0.01)].map(|w| w.to_float());
+
+    // A white pawn on a2, and the score head's bias: in the bucket of the position, then the other.
+    let pawns = [8, 768 + 8]
+        .map(|row| after.input_weights[row * WIDTH] - before.input_weights[row * WIDTH]);
+    let biases = [1, 0].map(|bucket| after.output_biases[bucket][0]);
+    for [own, other] in [pawns, biases] {
+        assert!(own.abs() > other.abs() + 0.01 && other.abs() > 0.01 && own * other > 0.0);
+    }
 }

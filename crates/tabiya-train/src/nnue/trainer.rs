@@ -3,25 +3,32 @@
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::{fmt, fs, io};
+use std::{fmt, io};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tabiya_board::cpu::Isa;
-use tabiya_nnue::Network;
 
-use super::optimiser::{Optimiser, Step};
+use super::checkpoint::Checkpoint;
+use super::epoch::{Epoch, Loss};
+use super::error::TrainError;
+use super::folder::{CHECKPOINT, Folder};
+use super::optimiser::{Optimiser, Step, folded};
 use super::pass::{Errors, Objective, Pass};
 use super::pool::Pool;
+use super::settings::Settings;
+use super::start::Start;
 use super::weights::Weights;
-use super::{
-    CHECKPOINT, Checkpoint, CheckpointError, Epoch, LOSS_CURVE, Loss, NETWORK, Settings, Start,
-    TrainError, plot,
-};
+use crate::interrupt::Interrupt;
+use crate::random;
 use crate::sample::Sample;
-use crate::setting::check;
+use crate::setting::{check, setters};
 use crate::shard::{Header, ShardSet};
-use crate::{random, replace_file};
+
+/// The result head's share of the score in a run from random weights.
+const RESULT_SHARE: f32 = 0.15;
+/// By default that head has a share only if one position in this many has a result to train it.
+const POSITIONS_PER_RESULT: u64 = 4;
 
 /// Where and how to train.
 #[derive(Clone, Debug)]
@@ -36,27 +43,49 @@ pub struct Session {
     pub isa: Isa,
     /// Weights for a new run to begin from, in place of random ones.
     pub start_from: Option<Start>,
+    /// Whether to begin anew, and replace the folder's files, if they are not from the same run on
+    /// the same shards.
+    pub force: bool,
+    /// Ends the run with [`TrainError::Interrupted`]. Its finished epochs are saved.
+    pub interrupt: Interrupt,
 }
 
 impl Session {
     /// One thread and the best instructions that the processor has, from random weights.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         let (threads, isa) = (NonZeroUsize::MIN, Isa::detect());
-        Self { folder: folder.into(), threads, isa, start_from: None }
+        Self {
+            folder: folder.into(),
+            threads,
+            isa,
+            start_from: None,
+            force: false,
+            interrupt: Interrupt::default(),
+        }
+    }
+
+    setters! {
+        with_threads(threads: NonZeroUsize),
+        with_isa(isa: Isa),
+        with_start_from(start_from: Option<Start>),
+        with_force(force: bool),
+        with_interrupt(interrupt: Interrupt),
     }
 }
 
 /// A training run with its data loaded.
 pub struct Trainer {
-    folder: PathBuf,
+    folder: Folder,
+    interrupt: Interrupt,
+    added_shards: usize,
     state: Checkpoint,
     pool: Pool,
     threads: ThreadPool,
-    crew: Crew,
+    workers: Workers,
 }
 
 /// What the threads work with.
-struct Crew {
+struct Workers {
     isa: Isa,
     objective: Objective,
     weights: Weights,
@@ -67,14 +96,14 @@ impl Trainer {
     /// Begins a run, or continues the one in the session's folder, and loads its data. `report`
     /// hears how many of the shards' positions have been read.
     ///
-    /// A run that is continued ignores shards that it did not begin with, so self-play may go on
-    /// adding to the same folders.
+    /// An unfinished run goes on with the shards that it began with, so self-play may keep adding to
+    /// the same folders; [`added_shards`](Self::added_shards) counts the others.
     ///
     /// # Errors
     ///
-    /// If a setting is out of range, a shard cannot be read, no position passes the filter, the
-    /// result head has a share but no result to learn from, or the folder holds a checkpoint that
-    /// is damaged or has other settings, shards or weights to start from.
+    /// If a setting is out of range, a shard cannot be read, no position passes the filter, or the
+    /// result head is given a share but no result to learn from. Unless the session is forced, also
+    /// if the folder holds files of anything but this run, or a finished run that lacks some shards.
     pub fn open(
         settings: &Settings,
         mut shards: ShardSet,
@@ -82,45 +111,46 @@ impl Trainer {
         report: &mut dyn FnMut(u64),
     ) -> Result<Self, TrainError> {
         settings.check()?;
-        let Session { folder, threads, isa, start_from } = session;
+        let Session { folder, threads, isa, start_from, force, interrupt } = session;
         check("threads", threads.get(), 1..=1024)?;
-        let path = folder.join(CHECKPOINT);
-        let state = match Checkpoint::load(&path) {
-            Ok(state) => {
-                let known: HashSet<_> = state.shards.iter().collect();
-                shards.retain(|header| known.contains(&header.fingerprint()));
-                match difference(&state, settings, &shards, start_from.as_ref()) {
-                    Some(difference) => return Err(TrainError::OtherRun { path, difference }),
-                    None => state,
-                }
-            }
-            Err(CheckpointError::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
-                let network = folder.join(NETWORK);
-                if network.exists() {
-                    tabiya_nnue::Network::load(network).map_err(TrainError::Occupied)?;
-                }
-                first_state(settings, &shards, start_from)?
-            }
-            Err(cause) => return Err(TrainError::Checkpoint { path, cause }),
+        let (folder, start) = (Folder { path: folder, force }, start_from.as_ref());
+        let offered = shards.headers().len();
+        let mut state = if let Some(state) = resumable(&folder, settings, &mut shards, start)? {
+            folder.resume(&state)?;
+            state
+        } else {
+            let state = first_state(settings, &shards, start)?;
+            folder.claim()?;
+            state
         };
 
-        fs::create_dir_all(&folder).map_err(TrainError::io(&folder))?;
-        let pool = Pool::load(&shards, settings, &folder, report)?;
+        let pool = Pool::load(&shards, settings, &folder.path, &interrupt, report)?;
         if pool.positions() == 0 {
             return Err(TrainError::NoPositions);
         }
-        if settings.result_share > 0.0 && !pool.has_results {
+        let trains_results = settings.result_weight > 0.0
+            && pool.with_result * POSITIONS_PER_RESULT >= pool.positions();
+        let usual = start.map_or(RESULT_SHARE, |start| start.result_share);
+        let share =
+            state.settings.result_share.get_or_insert(if trains_results { usual } else { 0.0 });
+        if *share > 0.0 && pool.with_result == 0 {
             return Err(TrainError::NoResults);
         }
-        let crew = Crew {
+        let workers = Workers {
             isa,
             objective: Objective { scale: settings.scale, result_weight: settings.result_weight },
-            weights: state.optimiser.weights(),
-            passes: (0..threads.get()).map(|_| Pass::new(settings.width)).collect(),
+            weights: folded(&state.optimiser.parameters),
+            passes: (0..threads.get()).map(|_| Pass::new(settings.shape())).collect(),
         };
         let threads = ThreadPoolBuilder::new().num_threads(threads.get()).build();
         let threads = threads.map_err(|cause| TrainError::Threads(cause.to_string()))?;
-        Ok(Self { folder, state, pool, threads, crew })
+        let added_shards = offered - shards.headers().len();
+        Ok(Self { folder, interrupt, added_shards, state, pool, threads, workers })
+    }
+
+    /// How many of the shards are left out, because the run began without them.
+    pub fn added_shards(&self) -> usize {
+        self.added_shards
     }
 
     /// How many positions an epoch trains on.
@@ -143,26 +173,27 @@ impl Trainer {
     ///
     /// # Errors
     ///
-    /// If the run's files cannot be written, or its scratch files read. To try again, open the run
-    /// anew.
+    /// If the run is interrupted, its files cannot be written, or its scratch file read. To try
+    /// again, open the run anew.
     pub fn next_epoch(
         &mut self,
         report: &mut (dyn FnMut(usize) + Send),
     ) -> Result<Option<Epoch>, TrainError> {
-        let Self { folder, state, pool, threads, crew } = self;
+        let Self { folder, interrupt, state, pool, threads, workers, .. } = self;
         let Checkpoint { settings, history, optimiser, .. } = state;
         let done = history.len() as u32;
         if done >= settings.epochs {
             return Ok(None);
         }
 
+        let before = optimiser.parameters.clone();
         let batches = pool.batches(settings.batch);
         let mut number = batches * u64::from(done);
         let mut errors = Errors::default();
         let mut random = random::stream(&[settings.seed, u64::from(done) + 1]);
         let learn = |samples: &[Sample], batch: &[u32]| {
             number += 1;
-            errors += crew.share(batch, |&index| samples[index as usize], true);
+            errors += workers.share(batch, |&index| samples[index as usize], true);
             let step = Step {
                 number,
                 rate: settings.rate_at(number, batches * u64::from(settings.epochs)),
@@ -170,44 +201,33 @@ impl Trainer {
                 positions: batch.len(),
                 factorise: settings.factorise,
             };
-            optimiser.step(crew.isa, step, &mut crew.passes, &mut crew.weights);
+            optimiser.step(workers.isa, step, &mut workers.passes, &mut workers.weights);
             report(batch.len());
+            interrupt.check().map_err(io::Error::other)
         };
-        (threads.install(|| pool.epoch(settings.batch, &mut random, learn)))
-            .map_err(TrainError::io(folder))?;
+        let outcome = threads.install(|| pool.epoch(settings.batch, &mut random, learn));
+        interrupt.check().map_err(|_| TrainError::Interrupted)?;
+        outcome.map_err(TrainError::io(&folder.path))?;
 
         let mut held_out = Errors::default();
         for batch in pool.validation.chunks(settings.batch) {
-            held_out += threads.install(|| crew.share(batch, |&sample| sample, false));
+            held_out += threads.install(|| workers.share(batch, |&sample| sample, false));
         }
         let validation = (held_out.positions > 0).then(|| mean(held_out));
         let epoch = Epoch { number: done + 1, training: mean(errors), validation };
-        history.push(epoch);
-        self.save()?;
+        state.record(epoch, before);
+        folder.save(state)?;
         Ok(Some(epoch))
-    }
-
-    /// The checkpoint goes last: an epoch that it records always has its network on disk.
-    fn save(&self) -> Result<(), TrainError> {
-        let write = |name: &str, bytes: &[u8]| {
-            let path = self.folder.join(name);
-            replace_file(&path, |file| file.write_all(bytes)).map_err(TrainError::io(&path))
-        };
-        write(NETWORK, &Network::quantise(&self.state.float_network())?.to_bytes())?;
-        let curve = plot::loss_curve(&self.state.history).map_err(TrainError::io(&self.folder))?;
-        write(LOSS_CURVE, curve.as_bytes())?;
-        let path = self.folder.join(CHECKPOINT);
-        self.state.save(&path).map_err(TrainError::io(&path))
     }
 }
 
 impl fmt::Debug for Trainer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Trainer").field("folder", &self.folder).finish_non_exhaustive()
+        f.debug_struct("Trainer").field("folder", &self.folder.path).finish_non_exhaustive()
     }
 }
 
-impl Crew {
+impl Workers {
     /// Gives each pass a fixed slice of the batch, so that scheduling cannot change any sum.
     fn share<T: Sync>(
         &mut self,
@@ -234,6 +254,31 @@ fn fingerprints(shards: &ShardSet) -> Vec<u64> {
     shards.headers().map(Header::fingerprint).collect()
 }
 
+/// The folder's checkpoint, if the run goes on from it. `shards` is then cut to those of that run.
+fn resumable(
+    folder: &Folder,
+    settings: &Settings,
+    shards: &mut ShardSet,
+    start_from: Option<&Start>,
+) -> Result<Option<Checkpoint>, TrainError> {
+    let Some(state) = folder.checkpoint()? else { return Ok(None) };
+    if folder.force {
+        let is_same = difference(&state, settings, shards, start_from).is_none();
+        return Ok(is_same.then_some(state));
+    }
+    let (path, offered) = (folder.path.join(CHECKPOINT), shards.headers().len());
+    let known: HashSet<_> = state.shards.iter().collect();
+    shards.retain(|header| known.contains(&header.fingerprint()));
+    let added = offered - shards.headers().len();
+    if let Some(difference) = difference(&state, settings, shards, start_from) {
+        Err(TrainError::OtherRun { path, difference })
+    } else if added > 0 && state.history.len() >= settings.epochs as usize {
+        Err(TrainError::AddedShards { path, added })
+    } else {
+        Ok(Some(state))
+    }
+}
+
 /// Says in words why `state` is not from the run that is asked for.
 fn difference(
     state: &Checkpoint,
@@ -251,17 +296,12 @@ fn difference(
 fn first_state(
     settings: &Settings,
     shards: &ShardSet,
-    start_from: Option<Start>,
+    start_from: Option<&Start>,
 ) -> Result<Checkpoint, TrainError> {
-    let fresh = Weights::random(settings.width, &mut random::stream(&[settings.seed, 0]));
-    let start = start_from.as_ref().map(Start::checksum);
+    let fresh = Weights::random(settings.shape(), &mut random::stream(&[settings.seed, 0]));
+    let start = start_from.map(Start::checksum);
     let parameters = match start_from {
-        Some(start) if start.width() <= settings.width => fresh.continuing(&start.parameters),
-        Some(start) => {
-            let expected = format!("at least {}, as in the weights to start from", start.width());
-            let value = settings.width.to_string();
-            return Err(crate::SettingError { name: "width", value, expected }.into());
-        }
+        Some(start) => fresh.continuing(&start.parameters_for(settings)?),
         None => fresh,
     };
     Ok(Checkpoint {
@@ -270,6 +310,8 @@ fn first_state(
         history: Vec::new(),
         optimiser: Optimiser::new(parameters),
         start,
+        best: None,
+        replaced_network: None,
     })
 }
 

@@ -6,26 +6,13 @@
 
 use std::fmt;
 use std::ops::AddAssign;
+use std::slice::{ChunksExact, ChunksExactMut};
 
 use rand::Rng;
-use tabiya_nnue::{FloatNetwork, INPUTS, WIDTH_STEP};
+use tabiya_nnue::{FloatNetwork, INPUTS};
 
+use super::shape::{BIAS, HEAD_ROWS, LANES, OUTPUT, OUTPUT_BIAS, SHARED_HEADS, Shape};
 use crate::random::Random;
-
-/// Neurons in a tile. Checkpoints store tiles, so this is part of their format.
-pub(super) const LANES: usize = 32;
-const _: () = assert!(WIDTH_STEP.is_multiple_of(LANES));
-
-/// Rows of a tile. As a power of two, it lets a mask stand in for a bounds check.
-pub(super) const ROWS: usize = 1024;
-/// After one row for each input comes that of the hidden biases,
-pub(super) const BIAS: usize = INPUTS;
-/// then the output weights, by head (score, result) and view (side to move, other),
-pub(super) const OUTPUT: [[usize; 2]; 2] = [[BIAS + 1, BIAS + 2], [BIAS + 3, BIAS + 4]];
-/// then a row whose first two lanes, in the first tile, are the output biases,
-pub(super) const OUTPUT_BIAS: usize = BIAS + 5;
-/// and from here the factors, which only the optimiser uses.
-pub(super) const FIRST_FACTOR: usize = BIAS + 6;
 
 /// One number for each neuron of a tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,99 +37,131 @@ impl AddAssign<&Row> for Row {
     }
 }
 
-pub(super) type Tile = [Row; ROWS];
-
-/// A number for every weight of a network.
+/// A number for every weight of a network: the [`Shape::rows`] rows of each tile in turn.
 #[derive(Clone, PartialEq)]
-pub(super) struct Weights(Vec<Row>);
+pub(super) struct Weights {
+    shape: Shape,
+    rows: Vec<Row>,
+}
 
 impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Weights").field("width", &self.width()).finish_non_exhaustive()
+        f.debug_struct("Weights").field("shape", &self.shape).finish_non_exhaustive()
     }
 }
 
 impl Weights {
-    pub(super) fn zero(width: usize) -> Self {
-        Self(vec![Row::default(); width / LANES * ROWS])
+    pub(super) fn zero(shape: Shape) -> Self {
+        Self { shape, rows: vec![Row::default(); shape.width / LANES * shape.rows()] }
     }
 
-    /// Small random weights, with biases that start every neuron where its activation has a slope.
-    pub(super) fn random(width: usize, random: &mut Random) -> Self {
-        let mut weights = Self::zero(width);
-        let output_spread = (2.0 * width as f32).sqrt().recip();
+    /// Small random parameters, with biases that start every neuron where its activation has a
+    /// slope. All buckets start alike.
+    pub(super) fn random(shape: Shape, random: &mut Random) -> Self {
+        let mut weights = Self::zero(shape);
+        let output_spread = (2.0 * shape.width as f32).sqrt().recip();
         for tile in weights.tiles_mut() {
             let mut fill = |row: usize, spread: f32| {
                 tile[row].0.fill_with(|| random.random_range(-spread..spread));
             };
             (0..INPUTS).for_each(|row| fill(row, 0.04));
-            OUTPUT.as_flattened().iter().for_each(|&row| fill(row, output_spread));
+            OUTPUT.as_flattened().iter().for_each(|&row| fill(SHARED_HEADS + row, output_spread));
             tile[BIAS].0.fill(0.2);
         }
         weights
     }
 
-    /// Takes the first neurons from `earlier`, and silences the rest, so that the outputs are its own.
+    /// Takes the first neurons from `earlier`, which has the same buckets, and silences the rest, so
+    /// that the outputs are its own.
     pub(super) fn continuing(mut self, earlier: &Self) -> Self {
         for tile in self.tiles_mut() {
-            OUTPUT.as_flattened().iter().for_each(|&row| tile[row] = Row::default());
+            tile[SHARED_HEADS..][..HEAD_ROWS].fill(Row::default());
         }
-        self.0[..earlier.0.len()].copy_from_slice(&earlier.0);
+        self.rows[..earlier.rows.len()].copy_from_slice(&earlier.rows);
         self
     }
 
-    /// The inverse of [`Weights::to_float`].
-    pub(super) fn from_float(float: &FloatNetwork) -> Self {
-        let mut weights = Self::zero(float.width);
-        let inputs = float.input_weights.chunks(float.width).enumerate();
-        let halves = float.output_weights.iter().flat_map(|head| head.chunks(float.width));
-        let outputs = OUTPUT.as_flattened().iter().copied().zip(halves);
-        for (row, numbers) in inputs.chain([(BIAS, &float.input_biases[..])]).chain(outputs) {
-            for (tile, &lanes) in weights.tiles_mut().iter_mut().zip(numbers.as_chunks().0) {
+    /// Parameters that add up to `float`. What its buckets have in common goes into the shared rows.
+    pub(super) fn parameters_of(float: &FloatNetwork) -> Self {
+        let shape = Shape { width: float.width, buckets: float.buckets };
+        let mut weights = Self::zero(shape);
+        let inputs = float.input_weights.chunks(shape.width).zip(shape.input_rows());
+        let heads = [0, 1].into_iter().flat_map(|head| {
+            float.output_weights[head].chunks(shape.width).zip(shape.head_rows(head))
+        });
+        for (numbers, row) in inputs.chain([(&float.input_biases[..], BIAS)]).chain(heads) {
+            for (tile, &lanes) in weights.tiles_mut().zip(numbers.as_chunks().0) {
                 tile[row] = Row(lanes);
             }
         }
-        weights.0[OUTPUT_BIAS].0[..2].copy_from_slice(&float.output_biases[0]);
+        for (bucket, biases) in float.output_biases.iter().enumerate() {
+            weights.rows[shape.heads(bucket) + OUTPUT_BIAS].0[..2].copy_from_slice(biases);
+        }
+        for tile in weights.tiles_mut() {
+            for (own, shared) in shape.bucket_rows() {
+                let count =
+                    if shared < INPUTS { float.buckets.kings() } else { float.buckets.outputs() };
+                let part = Row::from_fn(|lane| tile[own].0[lane] / count as f32);
+                tile[shared] += &part;
+            }
+            for (own, shared) in shape.bucket_rows() {
+                tile[own] = Row::from_fn(|lane| tile[own].0[lane] - tile[shared].0[lane]);
+            }
+        }
         weights
     }
 
-    /// The inverse of [`Weights::numbers`], if there are as many as `width` needs.
-    pub(super) fn from_numbers(width: usize, numbers: &[f32]) -> Option<Self> {
+    /// The inverse of [`Weights::numbers`], if there are as many as `shape` needs.
+    pub(super) fn from_numbers(shape: Shape, numbers: &[f32]) -> Option<Self> {
         let rows = numbers.as_chunks().0.iter().copied().map(Row);
-        (numbers.len() == width * ROWS).then(|| Self(rows.collect()))
+        (numbers.len() == shape.width * shape.rows()).then(|| Self { shape, rows: rows.collect() })
     }
 
-    pub(super) fn width(&self) -> usize {
-        self.tiles().len() * LANES
+    #[inline(always)]
+    pub(super) fn shape(&self) -> &Shape {
+        &self.shape
     }
 
     pub(super) fn numbers(&self) -> Vec<f32> {
-        self.0.iter().flat_map(|row| row.0).collect()
+        self.rows.iter().flat_map(|row| row.0).collect()
     }
 
     #[inline(always)]
-    pub(super) fn tiles(&self) -> &[Tile] {
-        self.0.as_chunks().0
+    pub(super) fn tiles(&self) -> ChunksExact<'_, Row> {
+        self.rows.chunks_exact(self.shape.rows())
     }
 
     #[inline(always)]
-    pub(super) fn tiles_mut(&mut self) -> &mut [Tile] {
-        self.0.as_chunks_mut().0
+    pub(super) fn tiles_mut(&mut self) -> ChunksExactMut<'_, Row> {
+        self.rows.chunks_exact_mut(self.shape.rows())
     }
 
+    /// The output biases of the heads that start at row `heads`.
     #[inline(always)]
-    pub(super) fn output_biases(&self) -> [f32; 2] {
-        let row = &self.0[OUTPUT_BIAS].0;
+    pub(super) fn output_biases(&self, heads: usize) -> [f32; 2] {
+        let row = &self.rows[heads + OUTPUT_BIAS].0;
         [row[0], row[1]]
     }
 
+    #[inline(always)]
+    pub(super) fn add_to_output_biases(&mut self, heads: usize, amounts: [f32; 2]) {
+        let row = &mut self.rows[heads + OUTPUT_BIAS].0;
+        row[0] += amounts[0];
+        row[1] += amounts[1];
+    }
+
+    /// The network of these weights, whose shared parts have been added in.
     pub(super) fn to_float(&self) -> FloatNetwork {
-        let across = |row: usize| self.tiles().iter().flat_map(move |tile| tile[row].0);
-        let mut float = FloatNetwork::zeroed(self.width());
-        float.input_weights = (0..INPUTS).flat_map(across).collect();
+        let across = |row: usize| self.tiles().flat_map(move |tile| tile[row].0);
+        let shape = self.shape;
+        let mut float = FloatNetwork::zeroed(shape.width);
+        float.buckets = shape.buckets;
+        float.input_weights = shape.input_rows().flat_map(across).collect();
         float.input_biases = across(BIAS).collect();
-        float.output_weights = OUTPUT.map(|head| head.into_iter().flat_map(across).collect());
-        float.output_biases = vec![self.output_biases()];
+        float.output_weights = [0, 1].map(|head| shape.head_rows(head).flat_map(across).collect());
+        let buckets = 0..shape.buckets.outputs();
+        float.output_biases =
+            buckets.map(|bucket| self.output_biases(shape.heads(bucket))).collect();
         float
     }
 }

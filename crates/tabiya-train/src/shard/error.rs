@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::RecordError;
+use tabiya_files::FileKind;
+
+use super::record::RecordError;
 
 /// Why bytes are not a usable shard.
 #[derive(Debug, thiserror::Error)]
@@ -12,9 +14,9 @@ pub enum FormatError {
     /// The file could not be read or written.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The magic number is missing.
-    #[error("not a Tabiya shard")]
-    Foreign,
+    /// The magic number is missing. The file is of this kind instead, if that is known.
+    #[error("{}not a Tabiya shard", .0.map(|kind| format!("this is {kind}, ")).unwrap_or_default())]
+    Foreign(Option<FileKind>),
     /// The format's version is not one that this release knows.
     #[error("a shard of version {0}, which this release of Tabiya cannot read")]
     Version(u32),

@@ -6,7 +6,13 @@ use std::fmt::{self, Display};
 use std::io::Read;
 use std::path::Path;
 
-use super::{FormatError, MAX_BODY_BYTES, Record, ShardError};
+use tabiya_files::FileKind;
+
+use super::error::{FormatError, ShardError};
+use super::record::Record;
+
+/// The most bytes that the records of one shard may take: some 16 million moves.
+pub const MAX_BODY_BYTES: usize = 64 << 20;
 
 const MAGIC: [u8; 8] = *b"TABSHARD";
 const VERSION: u32 = 1;
@@ -20,6 +26,9 @@ const MAX_JOB_BYTES: usize = 64 << 10;
 pub struct Job(BTreeMap<String, String>);
 
 impl Job {
+    /// The setting that tells builds apart by how they search.
+    pub(crate) const SEARCH: &str = "search";
+
     /// A job of some kind, such as `datagen`, with no settings yet.
     pub fn new(kind: &str) -> Self {
         Self(BTreeMap::new()).with("kind", kind)
@@ -40,12 +49,23 @@ impl Job {
     /// Says in words where this job first differs from `wanted`.
     pub(crate) fn difference(&self, wanted: &Self) -> Option<String> {
         let names = self.0.keys().chain(wanted.0.keys()).map(String::as_str);
+        // Other settings change the signature too, and are the better explanation.
+        let names = names.filter(|&name| name != Self::SEARCH).chain([Self::SEARCH]);
         let name = ["kind"].into_iter().chain(names).find(|n| self.get(n) != wanted.get(n))?;
         let [found, wanted] = [self, wanted].map(|job| job.get(name).unwrap_or("unset"));
-        Some(format!("{name} {found}, not {wanted}"))
+        Some(if name == Self::SEARCH {
+            format!("another build, which searches differently (signature {found}, not {wanted})")
+        } else {
+            format!("{name} {found}, not {wanted}")
+        })
     }
 
-    pub(crate) fn to_json(&self) -> Vec<u8> {
+    /// Tells jobs apart.
+    pub(crate) fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.to_json())
+    }
+
+    fn to_json(&self) -> Vec<u8> {
         serde_json::to_vec(&self.0).expect("a map of strings is always JSON")
     }
 }
@@ -84,7 +104,7 @@ impl Header {
     /// If the file cannot be read, is not a shard of a known version, or its header is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ShardError> {
         let path = path.as_ref();
-        let read = || Self::read(&mut crate::file::open_regular(path)?);
+        let read = || Self::read(&mut tabiya_files::open(path)?);
         read().map_err(|cause| cause.at(path))
     }
 
@@ -128,7 +148,8 @@ impl Header {
         let mut bytes = Vec::new();
         input.take(FIXED_BYTES as u64).read_to_end(&mut bytes)?;
         if !bytes.starts_with(&MAGIC) {
-            return Err(FormatError::Foreign);
+            input.take((FileKind::HEAD_BYTES - FIXED_BYTES) as u64).read_to_end(&mut bytes)?;
+            return Err(FormatError::Foreign(FileKind::of(&bytes)));
         }
         let words = bytes[MAGIC.len()..].as_chunks().0.iter();
         let words: Vec<u32> = words.map(|word| u32::from_le_bytes(*word)).collect();

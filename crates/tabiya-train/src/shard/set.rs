@@ -4,9 +4,27 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{EXTENSION, FormatError, Header, Record, Shard, ShardError};
+use super::error::{FormatError, ShardError};
+use super::file::Shard;
+use super::header::Header;
+use super::record::Record;
+
+/// The extension by which a folder's shards are found.
+pub const EXTENSION: &str = "shard";
 
 /// Shard files and their headers, in a fixed order. Their games stay on disk until asked for.
+///
+/// ```
+/// use tabiya_board::Position;
+/// use tabiya_train::shard::{Job, Record, Shard, ShardSet};
+///
+/// let folder = tempfile::tempdir()?;
+/// let shard = Shard::new(Job::new("example"), 0, &[Record::new(Position::start())])?;
+/// shard.save(folder.path().join("first.shard"))?;
+/// shard.save(folder.path().join("copy.shard"))?;
+/// assert_eq!(ShardSet::open(&[folder.path()])?.records().count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct ShardSet {
     shards: Vec<(PathBuf, Header)>,
@@ -50,6 +68,16 @@ impl ShardSet {
             }
         }
         Ok(found)
+    }
+
+    /// Shards whose headers the caller has read.
+    pub(crate) fn from_headers(shards: Vec<(PathBuf, Header)>) -> Self {
+        Self { shards }
+    }
+
+    /// Each shard's file.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.shards.iter().map(|(path, _)| path.as_path())
     }
 
     /// Each shard's header.

@@ -3,7 +3,8 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tabiya_board::{Color, GameResult, Position};
 use tabiya_eval::{ChancesModel, Score};
-use tabiya_train::data::{CalibrationError, Statistics, calibrate, export_bullet};
+use tabiya_train::Interrupt;
+use tabiya_train::data::{CalibrationError, Export, Statistics, calibrate};
 use tabiya_train::shard::Record;
 use tempfile::tempdir;
 
@@ -23,9 +24,50 @@ fn the_export_is_what_bulletformat_makes_of_the_same_positions() {
 
     let folder = tempdir().unwrap();
     let mut bytes = Vec::new();
-    let count = export_bullet(&save(folder.path(), 0, &games), &mut bytes).unwrap();
+    let count =
+        Export::new(folder.path()).write(&save(folder.path(), 0, &games), &mut bytes).unwrap();
     assert!(count > 500);
-    assert!(bytes == ChessBoard::as_bytes_slice(&expected));
+    assert!(sorted(&bytes) == sorted(ChessBoard::as_bytes_slice(&expected)));
+}
+
+fn sorted(export: &[u8]) -> Vec<&[u8]> {
+    let mut records: Vec<_> = export.chunks(32).collect();
+    records.sort_unstable();
+    records
+}
+
+#[test]
+fn the_export_is_shuffled_over_all_the_data_within_its_memory() {
+    // Each position's score is the number of its game, so a record tells where it came from.
+    let numbered = |number: i32| {
+        let mut record = Record::new(Position::start());
+        for san in ["Nf3", "Nf6", "Ng1", "Ng8"].into_iter().cycle().take(100) {
+            record.push(record.end().parse_san(san).unwrap(), Some(Score::cp(number))).unwrap();
+        }
+        record.result = Some(GameResult::Draw);
+        record
+    };
+    let folder = tempdir().unwrap();
+    let shards = save(folder.path(), 0, &(0..700).map(numbered).collect::<Vec<_>>());
+    let [roomy, tight] = [100, 1].map(|megabytes| {
+        let mut bytes = Vec::new();
+        Export::new(folder.path())
+            .with_memory_megabytes(megabytes)
+            .write(&shards, &mut bytes)
+            .unwrap();
+        for batch in bytes.chunks(32 * 1000) {
+            let games =
+                batch.chunks(32).map(|one| i32::from(i16::from_le_bytes([one[24], one[25]])));
+            let mean = games.sum::<i32>() / 1000;
+            assert!((320..380).contains(&mean), "{mean}");
+        }
+        bytes
+    });
+    assert!(roomy.len() == 32 * 70_000 && sorted(&roomy) == sorted(&tight));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+
+    let interrupted = Export::new(folder.path()).with_interrupt(Interrupt::when(|| true));
+    assert_eq!(interrupted.write(&shards, &mut Vec::new()).unwrap_err().to_string(), "interrupted");
 }
 
 #[test]

@@ -2,19 +2,22 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tabiya_board::{Game, GameResult};
-use tabiya_hce::{Group, Weights};
+use tabiya_eval::TableResult;
+use tabiya_hce::{Group, Hce, Weights};
+use tabiya_syzygy::Tablebases;
 use tabiya_train::datagen::{Settings, generate};
-use tabiya_train::{Player, Progress, Run, RunError};
+use tabiya_train::shard::Record;
+use tabiya_train::{Interrupt, Player, Progress, Run, RunError};
 use tempfile::tempdir;
 
 use crate::support::records;
 
 fn tiny(games: u32) -> Settings {
-    let mut settings = Settings::new(50);
-    settings.games = games;
-    settings
+    Settings::new(50).with_games(games)
 }
 
 fn play(settings: &Settings, folder: &Path, shards: Range<u64>) -> Result<Progress, RunError> {
@@ -24,8 +27,7 @@ fn play(settings: &Settings, folder: &Path, shards: Range<u64>) -> Result<Progre
 #[test]
 fn a_shard_is_the_same_on_any_thread_and_in_any_order() {
     let (whole, pieces) = (tempdir().unwrap(), tempdir().unwrap());
-    let mut run = Run::new(whole.path(), 0..3);
-    run.threads = NonZeroUsize::new(3).unwrap();
+    let run = Run::new(whole.path(), 0..3).with_threads(NonZeroUsize::new(3).unwrap());
     generate(&tiny(2), &Player::hce(Weights::default()), &run, &|_| {}).unwrap();
 
     play(&tiny(2), pieces.path(), 1..2).unwrap();
@@ -47,8 +49,7 @@ fn a_shard_is_the_same_on_any_thread_and_in_any_order() {
 #[test]
 fn results_follow_the_rules_or_the_scores() {
     let folder = tempdir().unwrap();
-    let mut settings = tiny(12);
-    (settings.play_out_percent, settings.chess960_percent) = (50, 50);
+    let settings = tiny(12).with_play_out_percent(50).with_chess960_percent(50);
     play(&settings, folder.path(), 0..1).unwrap();
 
     let games = records(folder.path());
@@ -96,4 +97,65 @@ fn a_folder_of_other_settings_or_with_damage_is_refused_and_left_alone() {
 fn a_setting_out_of_range_is_named() {
     let message = play(&tiny(0), tempdir().unwrap().path(), 0..1).unwrap_err().to_string();
     assert_eq!(message, "games is 0, but must be from 1 to 20000");
+}
+
+#[test]
+fn a_build_that_searches_differently_is_refused() {
+    let folder = tempdir().unwrap();
+    let run = Run::new(folder.path(), 0..1);
+    let [this, other] = [Weights::default(), Weights::default().without(Group::KingSafety)]
+        .map(|weights| Player::new("one name", Hce::new(weights)));
+    generate(&tiny(1), &this, &run, &|_| {}).unwrap();
+    let message = generate(&tiny(1), &other, &run, &|_| {}).unwrap_err().to_string();
+    assert!(message.contains("another build, which searches differently"), "{message}");
+}
+
+#[test]
+fn an_interrupted_run_keeps_its_finished_shards_and_nothing_else() {
+    let (folder, flag) = (tempdir().unwrap(), Arc::new(AtomicBool::new(false)));
+    let raised = Arc::clone(&flag);
+    let interrupt = Interrupt::when(move || raised.load(Ordering::Relaxed));
+    let run = Run::new(folder.path(), 0..1000).with_interrupt(interrupt);
+    let report = |progress: Progress| flag.store(progress.written == 2, Ordering::Relaxed);
+    assert_eq!(
+        generate(&tiny(1), &Player::hce(Weights::default()), &run, &report).unwrap().written,
+        2
+    );
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn endings_start_with_few_men_and_are_played_out() {
+    let folder = tempdir().unwrap();
+    play(&Settings::new(1).with_games(40).with_ending_percent(100), folder.path(), 0..1).unwrap();
+    let games = records(folder.path());
+    assert!(games.iter().all(|game| !game.adjudicated));
+    let mut men: Vec<_> = games.iter().map(|game| game.start().occupied().count()).collect();
+    men.sort_unstable();
+    men.dedup();
+    assert_eq!(men, [3, 4, 5, 6, 7]);
+}
+
+#[test]
+#[ignore = "needs the tables in syzygy, in the folder that TABIYA_DATA names"]
+fn tablebases_give_the_result_and_the_side_of_every_score() {
+    let data = std::env::var_os("TABIYA_DATA").expect("TABIYA_DATA names the data folder");
+    let tables = Arc::new(Tablebases::open(Path::new(&data).join("syzygy")));
+    let player = Player::hce(Weights::default()).with_label_tables(Arc::clone(&tables));
+    let (folder, settings) = (tempdir().unwrap(), tiny(100).with_ending_percent(100));
+    generate(&settings, &player, &Run::new(folder.path(), 0..1), &|_| {}).unwrap();
+
+    let mut seen = [0; 3];
+    for labelled in records(folder.path()).iter().flat_map(Record::labelled) {
+        let (half_points, scores) = match tables.result(&labelled.position) {
+            Ok(TableResult::Win) => (2, 500..i32::MAX),
+            Ok(TableResult::Loss) => (0, i32::MIN..-499),
+            Ok(_) => (1, 0..1),
+            Err(_) => continue,
+        };
+        let points = labelled.result.unwrap().points(labelled.position.side_to_move());
+        assert!((2.0 * points) as usize == half_points && scores.contains(&labelled.score.raw()));
+        seen[half_points] += 1;
+    }
+    assert!(seen.iter().all(|&count| count > 100), "{seen:?}");
 }

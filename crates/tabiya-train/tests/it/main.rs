@@ -2,6 +2,7 @@
 
 mod data;
 mod datagen;
+mod generations;
 mod hce;
 mod label;
 mod logistic;

@@ -3,9 +3,11 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tabiya_eval::Evaluator;
-use tabiya_nnue::{Network, Nnue};
+use tabiya_nnue::{Buckets, Network, Nnue};
+use tabiya_train::Interrupt;
 use tabiya_train::nnue::{
     CHECKPOINT, Checkpoint, CheckpointError, Epoch, LOSS_CURVE, NETWORK, Session, Settings, Start,
     TrainError, Trainer,
@@ -20,15 +22,15 @@ fn games(folder: &Path, seeds: Range<u64>) -> ShardSet {
 }
 
 fn small(epochs: u32) -> Settings {
-    let mut settings = Settings::default();
-    (settings.width, settings.epochs, settings.batch) = (32, epochs, 256);
-    settings.validation_percent = 20.0;
-    settings
+    Settings::default()
+        .with_width(32)
+        .with_epochs(epochs)
+        .with_batch(256)
+        .with_validation_percent(20.0)
 }
 
 fn open(settings: &Settings, shards: &ShardSet, folder: &Path) -> Result<Trainer, TrainError> {
-    let mut session = Session::new(folder);
-    session.threads = NonZeroUsize::new(2).unwrap();
+    let session = Session::new(folder).with_threads(NonZeroUsize::new(2).unwrap());
     Trainer::open(settings, shards.clone(), session, &mut |_| {})
 }
 
@@ -45,7 +47,7 @@ fn the_saved_network_learns_material_and_a_later_run_can_start_from_it() {
     let (data, run, later) = (tempdir().unwrap(), tempdir().unwrap(), tempdir().unwrap());
     let shards = games(data.path(), 1000..1150);
     let mut settings = small(6);
-    (settings.scale, settings.result_share, settings.rate) = (300.0, 0.0, 0.01);
+    (settings.scale, settings.result_share, settings.rate) = (300.0, Some(0.0), 0.01);
     let history = finish(open(&settings, &shards, run.path()).unwrap());
     assert!(history[5].training.score < history[0].training.score / 4.0, "{history:?}");
     assert!(history[5].training.result < history[0].training.result, "{history:?}");
@@ -108,7 +110,8 @@ fn a_resumed_run_ends_in_the_same_bytes_though_data_was_added() {
 
     open(&small(3), &shards, parts.path()).unwrap().next_epoch(&mut |_| {}).unwrap();
     let more = games(data.path(), 10..12);
-    assert_eq!(finish(open(&small(3), &more, parts.path()).unwrap()).len(), 2);
+    let resumed = open(&small(3), &more, parts.path()).unwrap();
+    assert_eq!((resumed.added_shards(), finish(resumed).len()), (1, 2));
     for name in [NETWORK, CHECKPOINT, LOSS_CURVE] {
         let [a, b] = [&whole, &parts].map(|folder| fs::read(folder.path().join(name)).unwrap());
         assert!(a == b, "{name} differs");
@@ -119,6 +122,15 @@ fn a_resumed_run_ends_in_the_same_bytes_though_data_was_added() {
     let other = ShardSet::open(&[data.path().join("10.shard")]).unwrap();
     let message = open(&small(3), &other, parts.path()).unwrap_err().to_string();
     assert!(message.contains("from a run with other shards"), "{message}");
+
+    // Now that the run is over, running it again would train on nothing.
+    assert!(matches!(
+        open(&small(3), &more, parts.path()),
+        Err(TrainError::AddedShards { added: 1, .. })
+    ));
+    let forced =
+        Trainer::open(&small(3), more, Session::new(parts.path()).with_force(true), &mut |_| {});
+    assert_eq!(finish(forced.unwrap()).len(), 3);
 }
 
 #[test]
@@ -151,18 +163,123 @@ fn a_result_head_gets_no_share_without_results_to_learn_from() {
         game.result = None;
     }
     let shards = save(folder.path(), 0, &unfinished);
-    let mut settings = small(1);
-    assert!(matches!(open(&settings, &shards, folder.path()), Err(TrainError::NoResults)));
-    settings.result_share = 0.0;
-    assert_eq!(finish(open(&settings, &shards, folder.path()).unwrap())[0].training.result, None);
+    let asked = small(1).with_result_share(Some(0.1));
+    assert!(matches!(open(&asked, &shards, folder.path()), Err(TrainError::NoResults)));
+    let share = |settings: Settings, shards: &ShardSet| {
+        let run = tempdir().unwrap();
+        let epoch = finish(open(&settings, shards, run.path()).unwrap())[0];
+        (
+            epoch.training.result.is_some(),
+            Network::load(run.path().join(NETWORK)).unwrap().result_share(),
+        )
+    };
+    assert_eq!(share(small(1), &shards), (false, Some(0.0)));
+    let shards = games(folder.path(), 4..14);
+    assert_eq!(share(small(1), &shards), (true, Some(0.15)));
+    assert_eq!(share(small(1).with_result_weight(0.0), &shards), (true, Some(0.0)));
 }
 
 #[test]
-fn a_new_run_does_not_replace_another_kind_of_file() {
+fn a_run_replaces_no_file_that_it_did_not_make_unless_it_is_forced() {
+    let data = tempdir().unwrap();
+    let (shards, foreign) =
+        (games(data.path(), 0..4), fs::read(fixture("../network-v1.nnue")).unwrap());
+    for (name, has_run) in [(NETWORK, false), (LOSS_CURVE, false), (NETWORK, true)] {
+        let run = tempdir().unwrap();
+        if has_run {
+            finish(open(&small(1), &shards, run.path()).unwrap());
+        }
+        fs::write(run.path().join(name), &foreign).unwrap();
+        let error = open(&small(1), &shards, run.path()).unwrap_err().to_string();
+        assert!(error.contains(&format!("{name} already exists")), "{error}");
+        assert!(fs::read(run.path().join(name)).unwrap() == foreign);
+
+        let forced = Session::new(run.path()).with_force(true);
+        finish(Trainer::open(&small(1), shards.clone(), forced, &mut |_| {}).unwrap());
+        assert!(fs::read(run.path().join(name)).unwrap() != foreign);
+    }
+}
+
+#[test]
+fn a_run_that_stopped_within_an_epoch_or_between_its_files_goes_on() {
     let (data, run) = (tempdir().unwrap(), tempdir().unwrap());
-    fs::write(run.path().join(NETWORK), "notes").unwrap();
-    let error = open(&small(1), &games(data.path(), 0..2), run.path()).unwrap_err().to_string();
-    assert!(error.contains(NETWORK) && error.ends_with("use another folder"), "{error}");
+    let (shards, network) = (games(data.path(), 0..10), run.path().join(NETWORK));
+    let settings = small(2).with_validation_percent(0.0);
+    open(&settings, &shards, run.path()).unwrap().next_epoch(&mut |_| {}).unwrap();
+    let first = fs::read(&network).unwrap();
+
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = Arc::clone(&flag);
+    let session = Session::new(run.path())
+        .with_interrupt(Interrupt::when(move || raised.load(Ordering::Relaxed)));
+    let mut trainer = Trainer::open(&settings, shards.clone(), session, &mut |_| {}).unwrap();
+    let outcome = trainer.next_epoch(&mut |_| assert!(!flag.swap(true, Ordering::Relaxed)));
+    assert!(matches!(outcome, Err(TrainError::Interrupted)));
+
+    assert_eq!(finish(open(&settings, &shards, run.path()).unwrap()).len(), 1);
+    let second = fs::read(&network).unwrap();
+    fs::write(&network, &first).unwrap();
+    open(&settings, &shards, run.path()).unwrap();
+    assert!(first != second && fs::read(&network).unwrap() == second);
+}
+
+#[test]
+fn the_epoch_with_the_least_held_out_loss_is_kept() {
+    let (data, run) = (tempdir().unwrap(), tempdir().unwrap());
+    // The results of so few games are soon learnt by heart.
+    let (shards, settings) =
+        (games(data.path(), 0..20), small(8).with_result_weight(10.0).with_rate(0.02));
+    let epochs: Vec<_> = (0..8)
+        .map(|_| {
+            let mut trainer = open(&settings, &shards, run.path()).unwrap();
+            let loss = trainer.next_epoch(&mut |_| {}).unwrap().unwrap().validation.unwrap();
+            (
+                loss.score + 10.0 * loss.result.unwrap(),
+                Network::load(run.path().join(NETWORK)).unwrap(),
+            )
+        })
+        .collect();
+    let best = (0..8).min_by(|&a, &b| epochs[a].0.total_cmp(&epochs[b].0)).unwrap();
+    assert!(best < 7 && epochs[7].1 == epochs[best].1, "{epochs:?}");
+    let checkpoint = Checkpoint::load(run.path().join(CHECKPOINT)).unwrap();
+    assert_eq!(checkpoint.best_epoch() as usize, best + 1);
+    assert_eq!(Start::from(checkpoint).to_network().unwrap(), epochs[best].1);
+}
+
+fn buckets(kings: usize, outputs: usize) -> Buckets {
+    Buckets::NONE.with_kings(kings).unwrap().with_outputs(outputs).unwrap()
+}
+
+#[test]
+fn earlier_networks_and_checkpoints_start_a_bucketed_run_with_their_scores() {
+    let folder = tempdir().unwrap();
+    let shards = games(folder.path(), 0..4);
+    let files = ["version-1.checkpoint", "version-2.checkpoint", "../network-v2.nnue"];
+    let starts = files.map(|name| Start::load(fixture(name)).unwrap());
+    for start in starts.into_iter().chain([Start::try_from(&Network::embedded()).unwrap()]) {
+        let before = start.to_network().unwrap();
+        let settings = start.inherit(small(1)).with_buckets(buckets(4, 8));
+        let session = Session::new(folder.path().join("run")).with_start_from(Some(start));
+        let trainer = Trainer::open(&settings, shards.clone(), session, &mut |_| {}).unwrap();
+        let after = Network::quantise(&trainer.checkpoint().float_network()).unwrap();
+        assert_eq!(*after.buckets(), buckets(4, 8));
+        let [mut before, mut after] = [before, after].map(|network| Nnue::new(Arc::new(network)));
+        for position in random_game(1).positions() {
+            assert_eq!(after.evaluate_fresh(&position), before.evaluate_fresh(&position));
+        }
+    }
+    let session = Session::new(folder.path()).with_start_from(Start::load(fixture(files[1])).ok());
+    let message = Trainer::open(&small(1), shards, session, &mut |_| {}).unwrap_err().to_string();
+    assert!(message.starts_with("the new buckets must each lie within"), "{message}");
+}
+
+#[test]
+fn checkpoint_version_2_opens() {
+    let checkpoint = Checkpoint::load(fixture("version-2.checkpoint")).unwrap();
+    assert_eq!(checkpoint.settings().buckets, buckets(2, 2));
+    assert_eq!((checkpoint.history().len(), checkpoint.best_epoch()), (8, 1));
+    // The checksum of the network that the same run saved.
+    assert_eq!(Network::quantise(&checkpoint.float_network()).unwrap().checksum(), 0x1e7e_ebbb);
 }
 
 #[test]
@@ -173,19 +290,19 @@ fn data_beyond_the_memory_limit_is_all_trained_on() {
     let mut settings = small(1);
     (settings.rate, settings.final_rate, settings.batch) = (0.0, 0.0, 8192);
     settings.validation_percent = 0.0;
-    let [(roomy, no_piles), (tight, piles)] = [100, 1].map(|megabytes| {
+    let [roomy, tight] = [100, 1].map(|megabytes| {
         let run = tempdir().unwrap();
         settings.memory_megabytes = megabytes;
         let mut trainer = open(&settings, &shards, run.path()).unwrap();
-        let scratch = fs::read_dir(run.path()).unwrap().count();
+        assert_eq!(fs::read_dir(run.path()).unwrap().count(), 0, "a kill would leave nothing");
         let mut visited = 0;
         let epoch = trainer.next_epoch(&mut |batch| visited += batch as u64).unwrap().unwrap();
         assert_eq!(visited, trainer.training_positions());
         drop(trainer);
         assert_eq!(fs::read_dir(run.path()).unwrap().count(), 3);
-        ((visited, epoch.training.score), scratch)
+        (visited, epoch.training.score)
     });
-    assert_eq!((no_piles, piles, roomy.0), (0, 1, tight.0));
+    assert!(roomy.0 == tight.0 && 36 * tight.0 > 1 << 20);
     assert!((roomy.1 - tight.1).abs() < 1e-12);
 }
 
@@ -238,11 +355,11 @@ fn checkpoint_version_1_opens_and_other_files_are_left_alone() {
         cause
     };
     let mut bytes = fs::read(path).unwrap();
-    assert!(matches!(refusal(b"my notes"), CheckpointError::Foreign));
+    assert!(matches!(refusal(b"my notes"), CheckpointError::Foreign(_)));
     assert!(matches!(refusal(&bytes[..bytes.len() - 1]), CheckpointError::Damaged(_)));
     bytes[1000] ^= 1;
     assert!(matches!(refusal(&bytes), CheckpointError::Damaged(_)));
-    bytes[8] = 2;
-    assert!(matches!(refusal(&bytes), CheckpointError::Version(2)));
-    assert!(Checkpoint::load(folder.path()).unwrap_err().to_string().contains("regular file"));
+    bytes[8] = 3;
+    assert!(matches!(refusal(&bytes), CheckpointError::Version(3)));
+    assert!(Checkpoint::load(folder.path()).unwrap_err().to_string().contains("not a file"));
 }

@@ -3,6 +3,7 @@ use std::fs;
 use proptest::prelude::*;
 use tabiya_board::{GameResult, Position};
 use tabiya_eval::Score;
+use tabiya_files::FileKind;
 use tabiya_train::shard::{FormatError, Job, Record, RecordError, Shard, ShardSet};
 
 use crate::support::{fixture, random_game, save, seeded};
@@ -102,7 +103,7 @@ fn every_changed_bit_and_every_cut_is_noticed() {
 
 #[test]
 fn other_files_and_newer_versions_are_refused_by_name() {
-    assert!(matches!(unpack(b"[Event \"?\"]"), Err(FormatError::Foreign)));
+    assert!(matches!(unpack(b"[Event \"?\"]"), Err(FormatError::Foreign(Some(FileKind::Pgn)))));
     assert!(matches!(unpack(b"TABSHARD\x02\0\0\0"), Err(FormatError::Version(2))));
 }
 

@@ -1,0 +1,141 @@
+//! What a loop is asked to do.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tabiya_nnue::Network;
+use tabiya_syzygy::Tablebases;
+
+use super::error::LoopError;
+use crate::interrupt::Interrupt;
+use crate::nnue::Start;
+use crate::setting::{check, setters};
+use crate::{datagen, nnue};
+
+/// The schedule of a loop. It may change whenever the loop is opened.
+///
+/// The defaults fine-tune: the network has learnt from far more games than a window holds, and must
+/// not forget them. So the learning rate is a tenth of a new run's, there are few epochs, and there
+/// is no weight decay, which would erase whatever the window does not exercise.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How games are played. Its seed also seeds the openings of the matches.
+    pub self_play: datagen::Settings,
+    /// The new positions that a generation waits for, from self-play or from other machines.
+    pub positions: u64,
+    /// How many of the latest positions a candidate trains on, as far as they fit in memory.
+    pub window: u64,
+    /// How a candidate is trained. Its width, buckets and scale are ignored.
+    pub training: nnue::Settings,
+    /// The width of candidates, if greater than the best network's.
+    pub width: Option<usize>,
+    /// Their king buckets, if more than the best network's: 1, 2, 4 or 8.
+    pub king_buckets: Option<usize>,
+    /// Their output buckets, if more than the best network's.
+    pub output_buckets: Option<usize>,
+    /// The games of a promotion match, rounded up to whole pairs.
+    pub match_games: u32,
+    /// Their nodes for each move.
+    pub match_nodes: u64,
+    /// A candidate is promoted if its lead exceeds this many standard errors.
+    pub margin: f64,
+    /// The most that the folder may hold. The oldest games are deleted to keep to it.
+    pub disk_megabytes: Option<u64>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let nodes = 2_000;
+        Self {
+            self_play: datagen::Settings::new(nodes)
+                .with_ending_percent(20)
+                .with_play_out_percent(20),
+            positions: 1_000_000,
+            window: 8_000_000,
+            training: nnue::Settings::default()
+                .with_epochs(2)
+                .with_batch(8192)
+                .with_rate(0.0002)
+                .with_weight_decay(0.0)
+                .with_td_lambda(0.5)
+                .with_result_weight(0.03)
+                .with_validation_percent(1.0),
+            width: None,
+            king_buckets: None,
+            output_buckets: None,
+            match_games: 2_000,
+            match_nodes: nodes,
+            margin: 1.0,
+            disk_megabytes: None,
+        }
+    }
+}
+
+impl Settings {
+    setters! {
+        with_self_play(self_play: datagen::Settings),
+        with_positions(positions: u64),
+        with_window(window: u64),
+        with_training(training: nnue::Settings),
+        with_width(width: Option<usize>),
+        with_king_buckets(king_buckets: Option<usize>),
+        with_output_buckets(output_buckets: Option<usize>),
+        with_match_games(match_games: u32),
+        with_match_nodes(match_nodes: u64),
+        with_margin(margin: f64),
+        with_disk_megabytes(disk_megabytes: Option<u64>),
+    }
+
+    /// Checks everything, so that no mistake waits for the end of self-play to show.
+    pub(super) fn check(&self, best: &Start) -> Result<(), LoopError> {
+        self.self_play.check()?;
+        check("positions", self.positions, 1..=1_000_000_000)?;
+        check("window", self.window, 1..=10_000_000_000)?;
+        check("match games", self.match_games, 2..=1_000_000)?;
+        check("match nodes", self.match_nodes, 1..=1_000_000_000)?;
+        check("margin", self.margin, -100.0..=100.0)?;
+        self.training_from(best).map(drop)
+    }
+
+    /// The settings for a candidate that starts from `best`.
+    pub(super) fn training_from(&self, best: &Start) -> Result<nnue::Settings, LoopError> {
+        let training = best.inherit(self.training.clone());
+        let training = training.with_shape(self.width, self.king_buckets, self.output_buckets)?;
+        training.check()?;
+        best.check(&training)?;
+        Ok(training)
+    }
+}
+
+/// Where a loop runs, and with what.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Session {
+    /// The loop's folder. It is made if need be.
+    pub folder: PathBuf,
+    /// The threads that play and train.
+    pub threads: NonZeroUsize,
+    /// The network that a new loop begins with, in place of the embedded one.
+    pub start_from: Option<Network>,
+    /// Syzygy tables that [adjudicate and label](crate::Player::with_label_tables) in self-play.
+    pub tables: Option<Arc<Tablebases>>,
+    /// Makes [`Loop::next_generation`](super::Loop::next_generation) return early.
+    pub interrupt: Interrupt,
+}
+
+impl Session {
+    /// One thread, from the embedded network.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        let (folder, threads) = (folder.into(), NonZeroUsize::MIN);
+        Self { folder, threads, start_from: None, tables: None, interrupt: Interrupt::default() }
+    }
+
+    setters! {
+        with_threads(threads: NonZeroUsize),
+        with_start_from(start_from: Option<Network>),
+        with_tables(tables: Option<Arc<Tablebases>>),
+        with_interrupt(interrupt: Interrupt),
+    }
+}

@@ -1,0 +1,202 @@
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use tabiya_nnue::{FloatNetwork, Network};
+use tabiya_train::generations::{
+    BEST, Event, Generation, Loop, LoopError, PLOT, Pairs, Session, Settings, TABLE, Table,
+};
+use tabiya_train::{Interrupt, datagen, nnue};
+use tempfile::tempdir;
+
+use crate::support::{fixture, random_game, save};
+
+/// A network that scores every position zero, but whose neurons are ready to learn.
+fn ignorant() -> Network {
+    let mut float = FloatNetwork::zeroed(32);
+    for (index, weight) in float.input_weights.iter_mut().enumerate() {
+        *weight = (index * 7919 % 21) as f32 / 255.0 - 0.04;
+    }
+    float.input_biases.fill(0.3);
+    (float.result_share, float.scale) = (0.0, 200.0);
+    Network::quantise(&float).unwrap()
+}
+
+fn tiny() -> Settings {
+    Settings::default()
+        .with_self_play(datagen::Settings::new(1).with_games(1).with_opening_limit(20_000))
+        .with_positions(150)
+        .with_training(nnue::Settings::default().with_epochs(2).with_batch(256).with_rate(0.01))
+        .with_match_games(2)
+        .with_match_nodes(1)
+}
+
+fn session(folder: &Path) -> Session {
+    Session::new(folder).with_start_from(Some(ignorant()))
+}
+
+fn run(settings: &Settings, folder: &Path) -> Result<Generation, LoopError> {
+    let mut training = Loop::open(settings.clone(), session(folder))?;
+    Ok(training.next_generation(&|_| {})?.unwrap().clone())
+}
+
+/// Hands over games that are scored by material.
+fn deliver(folder: &Path, name: &str, games: std::ops::Range<u64>) -> u64 {
+    fs::create_dir_all(folder.join(name)).unwrap();
+    save(&folder.join(name), games.start, &games.map(random_game).collect::<Vec<_>>()).positions()
+}
+
+#[test]
+fn shards_from_elsewhere_train_a_candidate_that_wins_its_match() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let positions = deliver(here, "incoming/far", 0..150);
+    fs::write(here.join("incoming/half-copied.shard"), b"TABSHARD\x01\0\0\0").unwrap();
+    let settings =
+        tiny().with_match_games(16).with_king_buckets(Some(2)).with_output_buckets(Some(2));
+    let settings = settings.with_training(tiny().training.with_epochs(4).with_rate(0.03));
+    let mut training = Loop::open(settings, session(here)).unwrap();
+    let skipped = AtomicU64::new(0);
+    let count = |event: Event<'_>| {
+        skipped.fetch_add(matches!(event, Event::Skipped(_)).into(), Ordering::Relaxed);
+    };
+    let generation = training.next_generation(&count).unwrap().unwrap().clone();
+
+    assert!(generation.is_promoted && generation.pairs.elo() > 100.0, "{generation:?}");
+    assert_eq!((generation.new_positions, generation.pairs.games()), (positions, 16));
+    assert_eq!(skipped.into_inner(), 1);
+    assert!(!here.join("self-play").exists() && !here.join("training").exists());
+    for name in [BEST, "networks/0001.nnue"] {
+        let best = Network::load(here.join(name)).unwrap();
+        assert_eq!((best.checksum(), best.buckets().kings()), (generation.network, 2));
+    }
+    assert_eq!(fs::read_to_string(here.join(TABLE)).unwrap(), Table(&[generation]).to_string());
+    assert!(fs::read_to_string(here.join(PLOT)).unwrap().contains("Elo over the start"));
+}
+
+#[test]
+fn a_loop_interrupted_at_every_stage_ends_as_one_that_was_not() {
+    let (whole, parts) = (tempdir().unwrap(), tempdir().unwrap());
+    let settings = tiny().with_positions(1).with_margin(-100.0);
+    let expected = [(); 2].map(|()| run(&settings, whole.path()).unwrap());
+
+    let (mut allowed, mut interruptions) = (1, 0);
+    loop {
+        let polls = Arc::new(AtomicU64::new(0));
+        let interrupt = Interrupt::when(move || polls.fetch_add(1, Ordering::Relaxed) >= allowed);
+        let session = session(parts.path()).with_interrupt(interrupt);
+        let mut training = Loop::open(settings.clone(), session).unwrap();
+        if training.generations().len() == 2 {
+            assert_eq!(training.generations(), expected);
+            break;
+        }
+        let is_finished = training.next_generation(&|_| {}).unwrap().is_some();
+        interruptions += u32::from(!is_finished);
+        allowed = if is_finished { 1 } else { allowed * 3 };
+        fs::write(parts.path().join("networks/.tmpAb3xYz"), "cut short by a kill").unwrap();
+    }
+    assert!(interruptions >= 6, "{interruptions}");
+    assert_eq!(fs::read_dir(parts.path().join("networks")).unwrap().count(), 3);
+    assert!(
+        fs::read(whole.path().join(BEST)).unwrap() == fs::read(parts.path().join(BEST)).unwrap()
+    );
+}
+
+#[test]
+fn a_candidate_that_fails_leaves_the_best_alone_and_the_window_grows() {
+    let folder = tempdir().unwrap();
+    let settings = tiny().with_margin(100.0);
+    let [first, second] = [(); 2].map(|()| run(&settings, folder.path()).unwrap());
+    assert!(!first.is_promoted && !second.is_promoted && second.new_positions >= 150);
+    assert!(second.training_positions > first.training_positions);
+    assert_eq!(Network::load(folder.path().join(BEST)).unwrap(), ignorant());
+
+    let third = run(&settings.with_window(1), folder.path()).unwrap();
+    assert!(third.training_positions <= third.new_positions);
+}
+
+#[test]
+fn the_cap_on_disk_deletes_the_oldest_games_that_were_handed_over() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let settings = tiny().with_margin(100.0).with_disk_megabytes(Some(2));
+    for (name, games) in [("mine", 0..10), ("incoming/old", 10..20), ("incoming/new", 20..30)] {
+        deliver(here, name, games);
+        run(&settings, here).unwrap();
+    }
+    deliver(here, "incoming/newest", 30..40);
+    let exist = || {
+        ["mine/0", "incoming/old/10", "incoming/new/20", "incoming/newest/30"]
+            .map(|name| here.join(format!("{name}.shard")).exists())
+    };
+    // Ballast grows in steps smaller than a shard, so the shards go one by one.
+    let ballast = fs::File::create(here.join("ballast")).unwrap();
+    let (mut seen, mut bytes) = (vec![exist()], 300_000);
+    let error = loop {
+        bytes += 4_000;
+        ballast.set_len(bytes).unwrap();
+        let stop = Arc::new(AtomicU64::new(0));
+        let stopped = Arc::clone(&stop);
+        let interrupt = Interrupt::when(move || stopped.load(Ordering::Relaxed) > 0);
+        let settings = settings.clone().with_positions(1_000_000);
+        let mut training = Loop::open(settings, session(here).with_interrupt(interrupt)).unwrap();
+        if let Err(error) = training.next_generation(&|_| stop.store(1, Ordering::Relaxed)) {
+            break error;
+        }
+        seen.push(exist());
+    };
+    seen.dedup();
+    assert_eq!(seen, [[true; 4], [true, false, true, true], [true, false, false, true]]);
+    assert!(matches!(error, LoopError::DiskCap(3)), "{error}");
+}
+
+#[test]
+fn what_is_not_the_loops_own_is_refused_and_left_alone() {
+    for name in [BEST, TABLE, "networks/0000.nnue", "training/notes.txt", "loop.json"] {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, "mine").unwrap();
+        let error = Loop::open(tiny(), session(folder.path())).unwrap_err();
+        assert!(matches!(error, LoopError::Foreign(_) | LoopError::State { .. }), "{error}");
+        assert_eq!(fs::read_to_string(path).unwrap(), "mine");
+    }
+
+    let folder = tempdir().unwrap();
+    let open = |settings, session| Loop::open(settings, session).unwrap_err();
+    let running = Loop::open(tiny(), session(folder.path())).unwrap();
+    assert!(matches!(open(tiny(), session(folder.path())), LoopError::Busy(_)));
+    drop(running);
+    let other = ignorant().with_scale(300.0).unwrap();
+    let restarted = session(folder.path()).with_start_from(Some(other.clone()));
+    assert!(matches!(open(tiny(), restarted), LoopError::OtherStart(_)));
+    let bad_shape = open(tiny().with_king_buckets(Some(3)), session(folder.path()));
+    assert!(bad_shape.to_string().contains("1, 2, 4 or 8 king buckets"), "{bad_shape}");
+    fs::write(folder.path().join(BEST), other.to_bytes()).unwrap();
+    assert!(matches!(open(tiny(), session(folder.path())), LoopError::Foreign(_)));
+}
+
+#[test]
+fn state_version_1_opens_and_a_later_one_is_refused() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::create_dir(here.join("networks")).unwrap();
+    fs::copy(fixture("../network-v1.nnue"), here.join("networks/0001.nnue")).unwrap();
+    let text = fs::read_to_string(fixture("loop-version-1.json")).unwrap();
+    fs::write(here.join("loop.json"), &text).unwrap();
+    let training = Loop::open(tiny(), Session::new(here)).unwrap();
+    assert_eq!(training.best().checksum(), 0xe4c5_d6c9);
+    assert_eq!(training.generations()[1].pairs, Pairs([20, 60, 100, 40, 10]));
+    drop(training);
+    assert_eq!(
+        fs::read_to_string(here.join(TABLE)).unwrap(),
+        "generation        new    trained   games     elo     +/-  promoted   total  network\n\
+         \x20        1       5000       3500     460   +30.2    21.9       yes   +30.2  e4c5d6c9\n\
+         \x20        2       5100       7000     460   -30.2    21.9        no   +30.2  00000007\n"
+    );
+
+    fs::write(here.join("loop.json"), text.replace("\"version\": 1", "\"version\": 2")).unwrap();
+    let message = Loop::open(tiny(), Session::new(here)).unwrap_err().to_string();
+    assert!(message.contains("a loop of version 2"), "{message}");
+}

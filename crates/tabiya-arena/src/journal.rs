@@ -16,6 +16,7 @@ use crate::{GameSummary, JournalError, tags};
 
 /// A written game survives our own death at once. Only a power cut needs the disk to be waited for.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 
 /// What an earlier run left.
 #[derive(Default)]
@@ -88,9 +89,14 @@ impl Journal {
         }
         let unused = fs::symlink_metadata(path).is_err().then(|| path.to_owned());
         let file = File::options().read(true).append(true).create(true).open(path)?;
+        // A run that was killed while starting an engine leaves its lock with that process for a moment.
         // Some network file systems have no locks, which is no reason not to play.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(JournalError::Busy);
+        let start = Instant::now();
+        while let Err(TryLockError::WouldBlock) = file.try_lock() {
+            if start.elapsed() >= LOCK_PATIENCE {
+                return Err(JournalError::Busy);
+            }
+            std::thread::sleep(LOCK_PATIENCE / 50);
         }
         let journal = Self { file, unused, synced: Instant::now() };
         let history = journal.recover(path, schedule, fingerprint)?;

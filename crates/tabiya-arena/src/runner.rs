@@ -93,7 +93,7 @@ impl Match {
         let due = total - played.iter().filter(|&&number| number <= total).count() as u64;
         let standings = &collector.standings;
         (collector.observe)(Event::Started { total: standings.games() + due, standings, repaired });
-        if collector.has_test_ended() {
+        if collector.has_test_ended() || stop.load(Ordering::Relaxed) {
             return Ok(collector.standings);
         }
 

@@ -73,9 +73,10 @@ impl Folder {
 
     /// Starts an endless match and returns once it has `games` games.
     fn play_until(&self, games: usize) -> Child {
-        let child = self.spawn(&format!("{PLAY} -n 1000000 -j 2"));
+        let mut child = self.spawn(&format!("{PLAY} -n 1000000 -j 2"));
         let start = Instant::now();
         while self.game_numbers().len() < games && start.elapsed() < Duration::from_mins(2) {
+            assert!(child.try_wait().unwrap().is_none(), "{:?}", finish(child));
             sleep(Duration::from_millis(5));
         }
         child
@@ -233,6 +234,17 @@ fn a_match_of_format_version_1_resumes() {
         assert!(status == Some(0) && output.contains("resuming after"), "{output}");
     }
     assert_eq!(folder.game_numbers(), [1, 2, 3, 4, 5, 6]);
+}
+
+#[test]
+fn a_match_of_format_version_2_resumes() {
+    let folder = Folder::new();
+    folder.write("games.pgn", include_str!("../../../fixtures/match-v2.pgn"));
+    // It was played by another shell and script.
+    assert!(folder.run("--resume games.pgn").1.contains("has changed since"));
+    let (status, output) = folder.run("--resume games.pgn -n 4 --allow-rebuilt");
+    assert!(status == Some(0) && output.contains("resuming after 2 games"), "{output}");
+    assert_eq!(folder.game_numbers(), [1, 2, 3, 4]);
 }
 
 #[test]

@@ -67,6 +67,27 @@ fn a_large_and_badly_connected_pool_has_the_error_bars_of_theory() {
 }
 
 #[test]
+fn a_large_and_well_connected_pool_has_them_too() {
+    // The corners of a cube of nine dimensions, each of which also meets the opposite one.
+    let mut results = Results::default();
+    for a in 0..512 {
+        for b in (0..9).map(|bit| a ^ 1 << bit).chain([a ^ 511]).filter(|&b| b < a) {
+            for result in [WhiteWins, BlackWins] {
+                results.add_game(&a.to_string(), &b.to_string(), result);
+            }
+        }
+    }
+    // The graph's eigenvalues are 4, 8, 12, 16 and 20. A pairing has information 0.5, and variance
+    // 0.5 + leverage / 4, where the 2,560 pairings share a leverage of 511.
+    let resistance: f64 =
+        (45.0 / 4.0 + 210.0 / 8.0 + 210.0 / 12.0 + 45.0 / 16.0 + 1.0 / 20.0) / 512.0;
+    let margin = 340.48 * (resistance * (0.5 + 511.0 / 2560.0 / 4.0) / 0.25).sqrt();
+    for row in Ratings::new(&results, None).unwrap().rows() {
+        assert!((row.plus / margin - 1.0).abs() < 0.01, "{row:?} {margin}");
+    }
+}
+
+#[test]
 fn los_and_normalized_elo_follow_their_definitions() {
     let games = results(&[("a", "b", [300, 450, 250])]).between("a", "b");
     // The mean is 0.525 and the deviation √0.136875, so the lead is 2.135 standard errors.

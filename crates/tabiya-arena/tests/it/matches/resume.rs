@@ -29,13 +29,13 @@ fn a_file_cut_at_any_byte_resumes_without_loss_or_repeat() {
     bench.run();
     let whole = fs::read_to_string(bench.pgn()).unwrap();
     let second = whole.rfind("[Event").unwrap();
-    // Programs that cannot start end each run right after the repair.
+    // Each run is stopped right after the repair, and has no programs to take checksums of.
     let program = std::mem::replace(&mut bench.setup.players[0].program, "./none".into());
     let other = std::mem::replace(&mut bench.setup.players[1].program, "./none".into());
     bench.setup.allow_rebuilt = true;
     for cut in 0..=whole.len() {
         fs::write(bench.pgn(), &whole[..cut]).unwrap();
-        let _ = bench.try_run();
+        bench.setup.run(&true.into(), |_| {}).unwrap();
         // A game is kept as soon as its result is there.
         let kept = [whole.len(), second].into_iter().find(|end| cut >= end - 2).unwrap_or(0);
         assert_eq!(fs::read_to_string(bench.pgn()).unwrap(), whole[..kept], "cut at {cut}");

@@ -1,12 +1,27 @@
 #![doc = include_str!("../README.md")]
 
 mod analyst;
+mod chances;
 #[cfg(feature = "experience")]
 pub mod experience;
+mod judgement;
+mod names;
+pub mod openings;
+mod report;
 mod review;
 mod suite;
+#[cfg(feature = "uci")]
+mod uci;
 
 pub use analyst::{Analyst, Stopped};
-pub use review::{Assessment, Judgement, MoveReview, Review, Summary, Thresholds};
-pub use suite::{Attempt, Effort, MateVerdict, Points, Problem, ProblemError, Tally};
+pub use judgement::{Judgement, Thresholds};
+pub use names::NameFilter;
+pub use report::HtmlReport;
+pub use review::{Assessment, Journal, JournalError, MoveReview, Review, Summary};
+pub use suite::{
+    Attempt, Effort, MateVerdict, Points, Problem, ProblemError, SuiteError, SuiteReader, Tally,
+    Totals,
+};
 pub use tabiya_personality::Class;
+#[cfg(feature = "uci")]
+pub use uci::{UciError, UciSearch};

@@ -1,20 +1,32 @@
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use tabiya_board::{Move, Position};
+use tabiya_board::{Ending, Game, Move, Position};
+use tabiya_files::FileKind;
 
-use crate::knn::{self, Knn};
+use crate::book_move::BookMove;
+use crate::error::{OpenError, ReadError, SaveError};
+use crate::knn::Knn;
 use crate::polyglot::{self, Polyglot};
-use crate::{OpenError, ReadError, SaveError, foreign};
-
-/// How much of a file's start is used to tell what it is.
-const HEAD_BYTES: u64 = 256;
 
 /// An opening book, checked and held in memory.
+///
+/// ```
+/// use tabiya_board::Game;
+/// use tabiya_book::Book;
+///
+/// let (book, mut game) = (Book::embedded(), Game::default());
+/// for seed in 0..4 {
+///     let Some(found) = book.choose(&game, seed) else { break };
+///     game.play(found.mv)?;
+/// }
+/// assert_eq!(game.moves().len(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Book(pub(crate) Format);
 
@@ -22,18 +34,6 @@ pub struct Book(pub(crate) Format);
 pub(crate) enum Format {
     Polyglot(Polyglot),
     Knn(Knn),
-}
-
-/// A legal move that a book recommends.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BookMove {
-    /// The move.
-    pub mv: Move,
-    /// Above zero, and meaningful only beside the other moves of the position.
-    pub weight: f64,
-    /// Whether the book has this very position, rather than similar ones that voted for the move.
-    pub is_exact: bool,
 }
 
 impl Book {
@@ -50,15 +50,11 @@ impl Book {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let path = path.as_ref();
         let read = || {
-            // Opening a pipe would wait for a writer.
-            let metadata = fs::metadata(path)?;
-            if !metadata.is_file() {
-                return Err(ReadError::NotAFile);
-            }
-            if metadata.len() > polyglot::MAX_BYTES {
+            let file = tabiya_files::open(path)?;
+            if file.metadata()?.len() > polyglot::MAX_BYTES {
                 return Err(ReadError::TooLarge);
             }
-            Self::read(File::open(path)?)
+            Self::read(file)
         };
         read().map_err(|cause| OpenError { path: path.into(), cause })
     }
@@ -69,14 +65,22 @@ impl Book {
     /// As for [`open`](Self::open).
     pub fn read(mut source: impl Read) -> Result<Self, ReadError> {
         let mut head = Vec::new();
-        source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        if knn::is_json(&head) {
-            return Knn::read(head.chain(source)).map(|book| Self(Format::Knn(book)));
+        source.by_ref().take(FileKind::HEAD_BYTES as u64).read_to_end(&mut head)?;
+        let kind = FileKind::of(&head);
+        // An editor may have sorted the keys, so that the format's name comes last.
+        if let Some(kind @ (FileKind::KnnBook | FileKind::Json | FileKind::JsonLines)) = kind {
+            return match Knn::read(head.chain(source)) {
+                Err(ReadError::Knn(_)) if kind == FileKind::JsonLines => {
+                    Err(ReadError::Foreign(kind))
+                }
+                outcome => outcome.map(|book| Self(Format::Knn(book))),
+            };
         }
         // Any bytes can begin a Polyglot book, so a signature only explains a failure.
-        match Polyglot::read(BufReader::new(head.chain(source))) {
-            Ok(book) => Ok(Self(Format::Polyglot(book))),
-            Err(error) => Err(foreign::identify(&head).map_or(error, ReadError::Foreign)),
+        match (Polyglot::read(BufReader::new(head.chain(source))), kind) {
+            (Ok(book), _) => Ok(Self(Format::Polyglot(book))),
+            (Err(error), None | Some(FileKind::Polyglot)) => Err(error),
+            (Err(_), Some(kind)) => Err(ReadError::Foreign(kind)),
         }
     }
 
@@ -90,23 +94,54 @@ impl Book {
         moves
     }
 
-    /// Draws one of the book's moves, with chances in proportion to their weights. The same `seed`
+    /// Draws the move to play in `game`, with chances in proportion to the weights. The same `seed`
     /// draws the same move.
+    ///
+    /// A move is left out if it draws by threefold repetition or the fifty-move rule, or lets the
+    /// opponent do so at once: a book cannot tell whether that draw is welcome, and a search can.
+    pub fn choose(&self, game: &Game, seed: u64) -> Option<BookMove> {
+        self.choose_among(game, seed, |_| true)
+    }
+
+    /// Like [`choose`](Self::choose), but only among the moves that are `allowed`, as for `searchmoves`.
+    pub fn choose_among(
+        &self,
+        game: &Game,
+        seed: u64,
+        mut allowed: impl FnMut(Move) -> bool,
+    ) -> Option<BookMove> {
+        let mut scratch = game.clone();
+        self.draw(game.position(), seed, &mut |mv| {
+            allowed(mv) && !allows_claim(&mut scratch, mv, 2)
+        })
+    }
+
+    /// Like [`choose`](Self::choose), for a position that has no history. In a game, use `choose`,
+    /// which avoids repetitions.
     pub fn pick(&self, position: &Position, seed: u64) -> Option<Move> {
         self.pick_among(position, seed, |_| true)
     }
 
-    /// Like [`pick`](Self::pick), but only among the moves that are `allowed`, as for `searchmoves`.
+    /// Like [`pick`](Self::pick), but only among the moves that are `allowed`.
     pub fn pick_among(
         &self,
         position: &Position,
         seed: u64,
         mut allowed: impl FnMut(Move) -> bool,
     ) -> Option<Move> {
+        self.draw(position, seed, &mut allowed).map(|chosen| chosen.mv)
+    }
+
+    fn draw(
+        &self,
+        position: &Position,
+        seed: u64,
+        allowed: &mut dyn FnMut(Move) -> bool,
+    ) -> Option<BookMove> {
         let mut moves = self.moves(position);
         moves.retain(|candidate| allowed(candidate.mv));
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        moves.choose_weighted(rng, |candidate| candidate.weight).ok().map(|chosen| chosen.mv)
+        moves.choose_weighted(rng, |candidate| candidate.weight).ok().copied()
     }
 
     /// The number of moves stored, over all positions.
@@ -134,43 +169,26 @@ impl Book {
     /// Writes the book to `path` in one step: a reader sees the old file or the new, never a part.
     ///
     /// # Errors
-    /// If writing fails, or [`check_destination`](Self::check_destination) does.
+    /// If writing fails, or something other than a book or an empty file is at `path`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         let path = path.as_ref();
-        Self::check_destination(path)?;
-        self.replace(path).map_err(|cause| SaveError::Io { path: path.into(), cause })
-    }
-
-    /// Checks that [`save`](Self::save) would replace nothing but a book or an empty file, for
-    /// callers that want to know before a long build.
-    ///
-    /// # Errors
-    /// If something else is there, or the folder does not exist.
-    pub fn check_destination(path: impl AsRef<Path>) -> Result<(), SaveError> {
-        let path = path.as_ref();
-        match fs::metadata(path) {
-            Ok(found) if found.is_file() && found.len() == 0 => Ok(()),
-            Ok(_) => Self::open(path).map(drop).map_err(SaveError::Occupied),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound && folder_of(path).is_dir() => {
-                Ok(())
-            }
-            Err(cause) => Err(SaveError::Io { path: path.into(), cause }),
+        if fs::metadata(path).is_ok_and(|found| found.len() > 0) {
+            Self::open(path).map_err(SaveError::Occupied)?;
         }
-    }
-
-    fn replace(&self, path: &Path) -> io::Result<()> {
-        // Renaming onto a link would replace the link instead of the book behind it.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        // Created like any file, because a temporary file's permissions would admit only its owner.
-        let mut file =
-            tempfile::Builder::new().make_in(folder_of(&path), |path| File::create_new(path))?;
-        self.write(&mut file)?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        Ok(())
+        tabiya_files::replace(path, |file| self.write(file))
+            .map_err(|cause| SaveError::Io { path: path.into(), cause })
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// Whether a draw can be claimed within `plies` plies, of which `mv` is the first.
+fn allows_claim(game: &mut Game, mv: Move, plies: u32) -> bool {
+    if game.play(mv).is_err() {
+        return false;
+    }
+    let can_claim = matches!(game.ending(), Some(Ending::Repetition | Ending::FiftyMoves))
+        || plies > 1
+            && (game.position().legal_moves().into_iter())
+                .any(|reply| allows_claim(game, reply, plies - 1));
+    game.undo();
+    can_claim
 }

@@ -1,9 +1,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use tabiya_files::FileKind;
 use thiserror::Error;
 
-use crate::{MAX_KNN_POSITIONS, MAX_POLYGLOT_ENTRIES};
+use crate::limits::{MAX_KNN_POSITIONS, MAX_POLYGLOT_ENTRIES};
 
 /// Why a file could not be opened as a book.
 #[derive(Debug, Error)]
@@ -23,15 +24,12 @@ pub enum ReadError {
     /// The system refused.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The path names a folder, a pipe or a device.
-    #[error("this is not a file")]
-    NotAFile,
     /// There are no moves.
     #[error("the book is empty")]
     Empty,
     /// It is recognisably something else.
     #[error("this is {0}, not a Polyglot book or a k-NN book")]
-    Foreign(&'static str),
+    Foreign(FileKind),
     /// It ends in the middle of an entry.
     #[error(
         "entry {entry} has only {bytes} of its 16 bytes: the file is cut short or not a Polyglot book"

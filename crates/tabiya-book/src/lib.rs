@@ -1,12 +1,15 @@
 #![doc = include_str!("../README.md")]
 
 mod book;
+mod book_move;
+mod build;
 mod error;
-mod foreign;
 mod knn;
+mod limits;
 mod polyglot;
 
-pub use book::{Book, BookMove};
+pub use book::Book;
+pub use book_move::BookMove;
+pub use build::{BookBuilder, KnnBuilder, KnnOptions, PolyglotBuilder, PolyglotOptions};
 pub use error::{BuildError, OpenError, ReadError, SaveError};
-pub use knn::{KnnBuilder, KnnOptions, MAX_KNN_POSITIONS};
-pub use polyglot::{MAX_POLYGLOT_ENTRIES, PolyglotBuilder, PolyglotOptions};
+pub use limits::{MAX_KNN_POSITIONS, MAX_POLYGLOT_ENTRIES};

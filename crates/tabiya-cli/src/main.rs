@@ -7,6 +7,7 @@ mod options;
 mod output;
 mod position;
 mod progress;
+mod search;
 
 use std::process::ExitCode;
 use std::{fmt, io, panic, thread};

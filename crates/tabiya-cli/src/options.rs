@@ -96,6 +96,10 @@ pub(crate) struct SyzygyArgs {
 }
 
 impl SyzygyArgs {
+    pub(crate) fn folders(&self) -> Option<&OsString> {
+        self.syzygy.as_ref()
+    }
+
     /// Unlike an engine, which must play on, a command stops rather than work without what was asked for.
     pub(crate) fn open(&self) -> anyhow::Result<Option<TableGuide>> {
         let Some(folders) = &self.syzygy else { return Ok(None) };

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
+use serde::Serialize;
 use tabiya_files::Outputs;
 
 use crate::interrupt;
@@ -29,6 +30,11 @@ pub(crate) fn has_failed() -> bool {
 /// Writes a line to standard error. The work goes on even if nobody reads it.
 pub(crate) fn message(text: impl Display) {
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Writes `value` as one line of JSON. The error is an `io::Error`, so that a closed pipe is known as such.
+pub(crate) fn json_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    writeln!(out, "{}", serde_json::to_string(value)?)
 }
 
 /// A stream whose reader may leave without ending the command.

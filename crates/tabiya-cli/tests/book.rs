@@ -48,12 +48,12 @@ fn a_knn_book_comes_from_games_or_self_play_and_votes() {
     assert!(book(&folder, "show|b.json|--moves|e4").1.ends_with("e7e5        1   50.0%\n"));
     let (_, out, _) = book(&folder, "show|b.json|--moves|e3");
     assert!(out.contains("similar ones vote") && out.contains("e7e5"), "{out}");
-    assert!(book(&folder, "build|games.pgn|-o|b.json|--win|3").2.contains("only with a Polyglot"));
+    assert!(book(&folder, "build|games.pgn|-o|c.json|--win|3").2.contains("only with a Polyglot"));
 
     let play = "self-play|-o|own|--kind|knn|--games|5|--plies|2|--nodes|500";
     assert!(book(&folder, play).1.contains("from 5 games"));
     assert!(fs::read_to_string(folder.path().join("own")).unwrap().contains("tabiya-knn-book"));
-    assert!(book(&folder, "self-play|-o|own|--nodes|0").2.contains("nodes is 0"));
+    assert!(book(&folder, "self-play|-o|new|--nodes|0").2.contains("'0' for '--nodes"));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn options_reach_the_builder() {
     let options = "--plies|2|--side|black|--loss|7|--draw|0";
     assert!(book(&folder, &format!("build|games.pgn|-o|b.bin|{options}")).1.contains(" 1 moves"));
     assert!(book(&folder, "show|b.bin|--moves|e4").1.ends_with("e7e5        7  100.0%\n"));
-    assert!(book(&folder, "build|games.pgn|-o|b.bin|--min-games|2").1.contains(" 1 moves"));
+    assert!(book(&folder, "build|games.pgn|-o|b.bin|--force|--min-games|2").1.contains(" 1 moves"));
     assert_eq!(book(&folder, "build|games.pgn|-o|b.bin|--plies|0").0, 2);
 }
 
@@ -86,14 +86,30 @@ fn a_failed_build_changes_no_file() {
     let files = || ["games.pgn", "b.bin"].map(|name| fs::read(folder.path().join(name)).unwrap());
     let before = files();
     for (args, cause) in [
-        ("build|games.pgn|-o|games.pgn", "left as it is"),
-        ("build|games.pgn|absent.pgn|-o|b.bin|--plies|1", "absent.pgn"),
-        ("build|games.pgn|-o|b.bin|--min-games|9", "would be empty"),
-        ("show|games.pgn", "not a Polyglot book"),
+        ("build|games.pgn|-o|games.pgn|--force", "also an input"),
+        ("build|games.pgn|-o|b.bin|--plies|1", "already exists"),
+        ("self-play|-o|b.bin", "already exists"),
+        ("build|games.pgn|absent.pgn|-o|b.bin|--force|--plies|1", "absent.pgn"),
+        ("build|games.pgn|-o|b.bin|--force|--min-games|9", "would be empty"),
+        ("show|games.pgn", "a PGN file, not a Polyglot book"),
         ("show|b.bin|--moves|e4 e4", "--moves, ply 2"),
     ] {
         let (status, _, err) = book(&folder, args);
         assert!(status == 1 && err.contains(cause), "{args}: {err}");
         assert_eq!(files(), before);
     }
+}
+
+#[test]
+fn a_book_never_gets_the_name_of_another_format() {
+    let folder = folder_with(GAMES);
+    assert_eq!(book(&folder, "build|games.pgn|-o|rep.PGN").0, 2);
+    assert!(!folder.path().join("rep.PGN").exists());
+}
+
+#[test]
+fn variations_count_when_asked_for() {
+    let folder = folder_with(GAMES);
+    book(&folder, "build|games.pgn|-o|b.bin|--variations|--side|white");
+    assert!(book(&folder, "show|b.bin").1.contains("a2a4"));
 }

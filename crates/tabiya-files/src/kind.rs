@@ -41,6 +41,8 @@ pub enum FileKind {
     Bandit,
     /// The page's saved state.
     PageState,
+    /// The finished reviews of a run of `tabiya analyse`.
+    ReviewJournal,
     /// A Polyglot opening book.
     Polyglot,
     /// An opening book of the Arena GUI.
@@ -78,6 +80,7 @@ const MAGIC_NUMBERS: &[(&[u8], FileKind)] = &[
     (b"TabiyaXP", FileKind::Experience),
     (b"TabiyaXJ", FileKind::Journal),
     (b"\x03ABK", FileKind::ArenaBook),
+    (b"\xfa\x8a\x44\x6a", FileKind::StockfishNetwork),
     (b"\x20\x2f\xf3\x7a", FileKind::StockfishNetwork),
     (b"\x16\x2f\xf3\x7a", FileKind::StockfishNetwork),
     (b"\x71\xe8\x23\x5d", FileKind::Syzygy),
@@ -100,6 +103,7 @@ const JSON_FORMATS: &[(&str, FileKind)] = &[
     // It holds a bandit, so it comes first.
     ("\"tabiya-play\"", FileKind::PageState),
     ("\"tabiya-bandit\"", FileKind::Bandit),
+    ("\"tabiya-review-journal\"", FileKind::ReviewJournal),
 ];
 
 impl FileKind {
@@ -129,6 +133,26 @@ impl FileKind {
         Self::of(&head)
     }
 
+    /// The kind that the extension of `path` promises, if it is a well-known one. `.bin` promises nothing.
+    pub fn of_name(path: impl AsRef<Path>) -> Option<Self> {
+        Some(match &*path.as_ref().extension()?.to_str()?.to_ascii_lowercase() {
+            "pgn" => Self::Pgn,
+            "epd" | "fen" => Self::Epd,
+            "csv" | "txt" => Self::Text,
+            "json" => Self::Json,
+            "jsonl" => Self::JsonLines,
+            "svg" => Self::Svg,
+            "html" | "htm" => Self::Html,
+            "nnue" => Self::Network,
+            "abk" => Self::ArenaBook,
+            "gz" => Self::Compressed("gzip"),
+            "xz" => Self::Compressed("xz"),
+            "zst" => Self::Compressed("zstd"),
+            "zip" => Self::Compressed("zip"),
+            _ => return None,
+        })
+    }
+
     fn of_text(text: &str) -> Self {
         let after = |opening| text.strip_prefix(opening).map(str::trim_start);
         let opens_object = after('{').is_some_and(|rest| rest.starts_with('"'));
@@ -136,8 +160,12 @@ impl FileKind {
             if let Some(&(_, kind)) = JSON_FORMATS.iter().find(|(name, _)| text.contains(name)) {
                 return kind;
             }
-            let is_one_line = text.lines().next().is_some_and(|line| line.contains('"'));
-            return if is_one_line { Self::JsonLines } else { Self::Json };
+            let ends_on_its_line = |(line, _): (&str, _)| line.trim_end().ends_with('}');
+            return if text.split_once('\n').is_none_or(ends_on_its_line) {
+                Self::JsonLines
+            } else {
+                Self::Json
+            };
         }
         if after('[').is_some_and(|rest| rest.starts_with(['{', '[', '"', ']'])) {
             return Self::Json;
@@ -202,6 +230,7 @@ impl fmt::Display for FileKind {
             Self::KnnBook => "a k-NN opening book",
             Self::Bandit => "a bandit's saved state",
             Self::PageState => "the page's saved state",
+            Self::ReviewJournal => "a journal of reviews",
             Self::Polyglot => "a Polyglot opening book",
             Self::ArenaBook => "an Arena book",
             Self::StockfishNetwork => "a Stockfish network",

@@ -106,6 +106,9 @@ impl Outputs {
     pub fn check_resumed(&mut self, path: impl AsRef<Path>) -> Result<(), OutputError> {
         let path = path.as_ref();
         let invalid = |cause| unwritable(path, io::Error::new(ErrorKind::InvalidInput, cause));
+        if path == Path::new("-") {
+            return Err(invalid("it stands for standard input; give a file's name"));
+        }
         match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(invalid("it is a folder")),
             Ok(found) if !found.is_file() => return Err(invalid("it is not a regular file")),

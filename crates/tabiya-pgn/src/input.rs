@@ -273,7 +273,10 @@ impl Iterator for Lines<'_> {
 fn resembles_board(word: &str) -> bool {
     let is_placement = word.chars().all(|c| "/12345678KQRBNPkqrbnp".contains(c));
     let slashes = word.matches('/').count();
-    !word.contains("//") && (slashes == 7 || slashes >= 4 && is_placement)
+    // A row of CSV has its board in a later column.
+    !word.contains("//")
+        && !word.contains([',', ';'])
+        && (slashes == 7 || slashes >= 4 && is_placement)
 }
 
 /// Collections are joined from many sources, so each line is judged alone: it is UTF-8 if it can

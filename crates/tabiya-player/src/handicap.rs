@@ -89,6 +89,5 @@ impl Handicap {
 /// Draws one of the book's moves that `limits` allow.
 pub(crate) fn pick(book: &Book, game: &Game, limits: &Limits, seed: u64) -> Option<BookMove> {
     let allowed = |mv: Move| limits.root_moves.is_empty() || limits.root_moves.contains(&mv);
-    let mv = book.pick_among(game.position(), seed, allowed)?;
-    book.moves(game.position()).into_iter().find(|known| known.mv == mv)
+    book.choose_among(game, seed, allowed)
 }

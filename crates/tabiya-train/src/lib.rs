@@ -9,7 +9,6 @@ mod interrupt;
 pub mod label;
 pub mod logistic;
 pub mod nnue;
-pub mod openings;
 mod player;
 mod plot;
 mod random;

@@ -5,7 +5,8 @@ use svg::node::element::{Circle, Group, Line, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 use tabiya_board::Color;
 
-use crate::{Assessment, Judgement, Review};
+use super::data::Review;
+use crate::judgement::Judgement;
 
 const WIDTH: f32 = 900.0;
 const HEIGHT: f32 = 360.0;
@@ -97,15 +98,8 @@ impl Review {
     fn marks(&self) -> Group {
         let (mut unseen, mut seen) = (Group::new().set("fill-opacity", 0), Group::new());
         for (index, played) in self.moves.iter().enumerate() {
-            let (before, after) = (&self.positions[index].position, &self.positions[index + 1]);
-            let label = format!(
-                "{}{} {}{} ({})",
-                before.fullmove_number(),
-                if played.mover == Color::White { "." } else { "..." },
-                played.mv.map_or("--".to_owned(), |mv| before.san(mv).to_string()),
-                played.judgement.map_or("", Judgement::mark),
-                describe(after),
-            );
+            let after = &self.positions[index + 1];
+            let label = format!("{} ({})", self.label(index), after.score_text());
             let centre = (self.x(index + 1), y(after.white_points()));
             let group = if played.judgement.is_some() { &mut seen } else { &mut unseen };
             group.append(dot(centre, played.judgement).add(Title::new(label)));
@@ -138,13 +132,6 @@ fn round(coordinate: f32) -> f32 {
     (coordinate * 10.0).round() / 10.0
 }
 
-fn describe(assessment: &Assessment) -> String {
-    match assessment.score.mate_plies() {
-        Some(0) => "checkmate".to_owned(),
-        _ => assessment.white_score().to_string(),
-    }
-}
-
 /// Cuts a name to fit, without the two characters that a tag may hold and XML may not.
 fn shorten(name: &str, length: usize) -> String {
     let mut chars = name.chars().filter(|c| !matches!(c, '\u{fffe}' | '\u{ffff}'));
@@ -153,15 +140,9 @@ fn shorten(name: &str, length: usize) -> String {
     short
 }
 
-/// Grades differ in size as well as colour, for readers who cannot tell the colours apart.
 fn dot((x, y): (f32, f32), judgement: Option<Judgement>) -> Circle {
     let circle = Circle::new().set("cx", x).set("cy", y);
-    let (colour, radius) = match judgement {
-        None => return circle.set("r", 6),
-        Some(Judgement::Inaccuracy) => ("#56b4e9", 4),
-        Some(Judgement::Mistake) => ("#e69f00", 5),
-        Some(Judgement::Blunder) => ("#d7263d", 7),
-    };
+    let Some((colour, radius)) = judgement.map(Judgement::dot) else { return circle.set("r", 6) };
     circle.set("r", radius).set("fill", colour).set("stroke", "white")
 }
 

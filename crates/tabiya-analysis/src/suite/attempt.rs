@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use tabiya_board::{Game, Move};
+use tabiya_board::{Game, Move, Position};
 use tabiya_eval::Score;
 use tabiya_search::Report;
 
-use crate::{Analyst, Problem, Stopped};
+use super::problem::Problem;
+use crate::analyst::{Analyst, Stopped};
 
 /// How far a search had come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +85,7 @@ pub struct Attempt {
     pub mv: Option<Move>,
     /// Its score, for the side to move.
     pub score: Score,
-    /// The whole search.
+    /// The whole search. For a puzzle, nodes and time are those of all its moves.
     pub effort: Effort,
     /// When the search came to a right answer and then kept it. `None` if it ended on a wrong one.
     pub solved_after: Option<Effort>,
@@ -92,10 +93,13 @@ pub struct Attempt {
     pub mate: Option<MateVerdict>,
     /// The points, which are 0 of 0 unless the problem gives any.
     pub points: Points,
+    /// Where a puzzle went wrong after a right first move: the position, and the move chosen there.
+    pub missed_later: Option<(Position, Move)>,
 }
 
 impl Attempt {
-    /// Whether the move is none of `am`, and is either one of `bm` or proves the mate in time.
+    /// Whether the move is none of `am`, and is either one of `bm` or proves the mate in time. In a
+    /// puzzle, every move must be right.
     pub fn is_solved(&self) -> bool {
         self.solved_after.is_some()
     }
@@ -121,19 +125,37 @@ impl Problem {
 
 impl Analyst<'_> {
     /// Searches a problem to the limits. Only a mate problem ends early, once its mate is proved.
+    /// Each move of a puzzle gets the limits anew.
     ///
     /// # Errors
     ///
     /// If stopped.
     pub fn attempt(&mut self, problem: &Problem) -> Result<Attempt, Stopped> {
         self.search.clear();
+        let mut attempt = self.attempt_move(problem)?;
+        let mut rest = attempt.mv.and_then(|mv| problem.after(mv));
+        while let Some(step) = rest {
+            let next = self.attempt_move(&step)?;
+            attempt.effort.nodes += next.effort.nodes;
+            attempt.effort.elapsed += next.effort.elapsed;
+            if !next.is_solved() {
+                attempt.solved_after = None;
+                attempt.missed_later = next.mv.map(|mv| (step.position, mv));
+            }
+            rest = next.mv.and_then(|mv| step.after(mv));
+        }
+        Ok(attempt)
+    }
+
+    fn attempt_move(&mut self, problem: &Problem) -> Result<Attempt, Stopped> {
         let mut solved_after = None;
         let mut watch = |report: &Report| {
             solved_after =
                 problem.is_solved_by(report).then(|| solved_after.unwrap_or(report.into()));
         };
-        let mate = problem.mate.map(i32::unsigned_abs);
-        let outcome = self.think(&Game::from(problem.position), mate, &mut watch)?;
+        let mut limits = self.limits();
+        limits.mate = problem.mate.map(i32::unsigned_abs).or(limits.mate);
+        let outcome = self.search(&Game::from(problem.position), &limits, &mut watch)?;
         watch(&outcome);
         Ok(Attempt {
             mv: outcome.best_move(),
@@ -142,6 +164,7 @@ impl Analyst<'_> {
             solved_after,
             mate: problem.mate.map(|mate| MateVerdict::new(mate, outcome.score())),
             points: problem.points(outcome.best_move()),
+            missed_later: None,
         })
     }
 }

@@ -1,5 +1,9 @@
 //! Tests of the public interface.
 
+mod journal;
+mod openings;
+mod puzzles;
+mod report;
 mod review;
 mod suite;
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tabiya_analysis::{Analyst, Class, Judgement, Review};
+use tabiya_analysis::{Analyst, Class, Judgement, Review, Thresholds};
 use tabiya_board::{Color, Game};
 use tabiya_eval::Score;
 use tabiya_hce::Hce;
@@ -11,15 +11,15 @@ use tabiya_search::{Control, Limits, Search, Searcher, Signals, Stopwatch};
 
 use crate::{Scripted, with_analyst};
 
-fn read(text: &str) -> GameRecord {
+pub(crate) fn read(text: &str) -> GameRecord {
     Reader::new(text.as_bytes()).next().unwrap().unwrap()
 }
 
-fn review_by(search: &mut dyn Search, game: &GameRecord) -> Review {
+pub(crate) fn review_by(search: &mut dyn Search, game: &GameRecord) -> Review {
     with_analyst(search, |analyst| analyst.review(game, |_| {}).unwrap())
 }
 
-fn review(text: &str) -> Review {
+pub(crate) fn review(text: &str) -> Review {
     review_by(&mut Searcher::new(Hce::default()), &read(text))
 }
 
@@ -44,6 +44,104 @@ fn moves_are_graded_by_the_chances_they_lose() {
     assert_eq!(grades[1..], Judgement::ALL.map(Some));
     assert_eq!(grade(2500, 1500, 2500), None);
     assert_eq!(grade(-1500, -2500, -1500), None);
+}
+
+#[test]
+fn the_thresholds_are_lichesss() {
+    // From a level position, chances of -1 to 1 fall by 0.1, 0.2 and 0.3 at 54.5, 110.1 and 168.1 centipawns.
+    let grade = |loss: i32| Thresholds::default().grade(Score::ZERO, Score::cp(-loss));
+    let [slight, mistake, blunder] = Judgement::ALL.map(Some);
+    assert_eq!(
+        [54, 55, 110, 111, 168, 169].map(grade),
+        [None, slight, slight, mistake, mistake, blunder]
+    );
+}
+
+#[test]
+fn a_mate_that_is_lost_or_allowed_is_graded_by_the_lead() {
+    let grade = |best, played| Thresholds::default().grade(best, played);
+    let [slight, mistake, blunder] = Judgement::ALL.map(Some);
+    for (lead, expected) in
+        [(-50, blunder), (700, blunder), (701, mistake), (999, mistake), (1000, slight)]
+    {
+        assert_eq!(grade(Score::mate_in(3), Score::cp(lead)), expected);
+        assert_eq!(grade(Score::cp(-lead), Score::mated_in(4)), expected);
+    }
+    assert_eq!(grade(Score::mate_in(3), Score::mated_in(4)), blunder);
+    assert_eq!(grade(Score::mate_in(3), Score::mate_in(20)), None);
+    assert_eq!([6, 8].map(|plies| grade(Score::mate_in(1), Score::mate_in(plies))), [None, slight]);
+    assert_eq!(grade(Score::mated_in(20), Score::mated_in(2)), None);
+    assert_eq!(grade(Score::mate_in(9), Score::table_win_in(1)), None);
+    assert_eq!(grade(Score::table_win_in(1), Score::ZERO), blunder);
+}
+
+/// A search that prefers `best` at the start, with White's score there and after each move.
+pub(crate) fn scripted_review(text: &str, best: &str, scores: &[i32]) -> Review {
+    let record = read(text);
+    let mut search = Scripted(|game: &Game| {
+        let (position, ply) = (game.position(), game.moves().len());
+        let is_played = record.line.moves().take(ply).eq(game.moves().iter().copied());
+        let white = scores[if is_played { ply } else { ply - 1 }];
+        let mv = position.parse_san(best).unwrap_or(position.legal_moves()[0]);
+        vec![(mv, Score::cp(if ply.is_multiple_of(2) { white } else { -white }))]
+    });
+    review_by(&mut search, &record)
+}
+
+#[test]
+fn accuracy_blends_a_weighted_and_a_harmonic_mean() {
+    // White loses 25.11 points of 100 with a weight of 12, and then none with a weight of 0.5.
+    let review = scripted_review("1. g4 e5 2. h4", "e4", &[0, -240, -240, -240]);
+    assert!((review.moves()[0].accuracy() - 32.40).abs() < 0.02, "{:?}", review.moves());
+    let expected = f64::midpoint((32.40 * 12.0 + 100.0 * 0.5) / 12.5, 2.0 / (1.0 / 32.40 + 0.01));
+    assert!((review.summary(Color::White).accuracy.unwrap() - expected).abs() < 0.02);
+    assert_eq!(review.summary(Color::Black).accuracy, Some(100.0));
+    assert_eq!(scripted_review("1. e4", "e4", &[0, 0]).summary(Color::Black).accuracy, None);
+}
+
+#[test]
+fn a_mate_that_was_missed_in_a_won_game_is_named() {
+    let annotated = review("[FEN \"6k1/5ppp/8/8/8/8/1Q3PPP/R5K1 w - - 0 1\"] 1. h3 h6").annotated();
+    let ply = &annotated.line.plies()[0];
+    assert!(ply.notes().nags[0].grades_move());
+    assert!(ply.notes().comment.contains("Missed a forced mate."), "{}", ply.notes().comment);
+    assert!(ply.variations()[0].line.end().is_checkmate());
+}
+
+#[test]
+fn a_later_review_replaces_the_earlier_ones_marks_and_keeps_the_users() {
+    for text in [
+        "1. g4 {mine} (1. a3) *",
+        "1. g4?? {Blunder, I thought} *",
+        "1. g4? (1. e4 {[%eval 0.3]} e5) *",
+    ] {
+        let first = scripted_review(text, "e4", &[0, -300]).annotated().to_pgn().unwrap();
+        assert!(first.contains("better."), "{first}");
+        for (best, scores) in [("e4", [0, 0]), ("d4", [0, -60]), ("e4", [0, -300])] {
+            let [again, fresh] =
+                [&first, text].map(|text| scripted_review(text, best, &scores).annotated());
+            assert_eq!(again.line, fresh.line, "{first}");
+        }
+    }
+}
+
+#[test]
+fn a_mistake_with_one_clear_answer_becomes_a_puzzle_that_a_suite_reads() {
+    let puzzles = |text| {
+        with_analyst(&mut Searcher::new(Hce::default()), |analyst| {
+            let mut review = analyst.review(&read(text), |_| {}).unwrap();
+            analyst.find_puzzles(&mut review).unwrap();
+            review
+                .puzzles(Some(Color::White))
+                .map(|game| game.to_pgn().unwrap())
+                .collect::<Vec<_>>()
+        })
+    };
+    let [text] = &puzzles("1. e4 e5 2. Nf3 Qh4 3. a3")[..] else { panic!() };
+    let problem = tabiya_analysis::Problem::try_from(&read(text)).unwrap();
+    assert_eq!(problem.position.san_line(&problem.solution).unwrap(), "3. Nxh4");
+    assert!(text.replace('\n', " ").contains("(3. a3 $4"), "{text}");
+    assert!(puzzles("1. e4 e5 2. Ba6").is_empty(), "many moves were better");
 }
 
 #[test]

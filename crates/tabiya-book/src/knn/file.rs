@@ -6,14 +6,15 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 use tabiya_board::{CastlingMode, Position};
+use tabiya_files::FileKind;
 
-use super::{Entry, Knn, MAX_KNN_POSITIONS};
-use crate::{ReadError, foreign};
+use super::{Entry, Knn};
+use crate::error::ReadError;
+use crate::limits::MAX_KNN_POSITIONS;
 
 const FORMAT: &str = "tabiya-knn-book";
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 64 << 20;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Read first, so that another format or version is named as such whatever its other fields are.
 #[derive(Deserialize)]
@@ -63,29 +64,20 @@ impl Stored {
     }
 }
 
-/// Whether a file that starts with `head` is a JSON object. No Polyglot book is all text.
-pub(crate) fn is_json(head: &[u8]) -> bool {
-    let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head);
-    foreign::is_text(head) && text.trim_ascii_start().starts_with(b"{")
-}
-
 impl Knn {
     pub(crate) fn read(source: impl Read) -> Result<Self, ReadError> {
-        let mut bytes = Vec::new();
-        if source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-            return Err(ReadError::Knn(format!("it is over {} MiB", MAX_BYTES >> 20)));
-        }
-        let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
+        let bytes = tabiya_files::read_at_most(source, MAX_BYTES)?;
+        let text = &*tabiya_files::decode(&bytes);
         let malformed = |error: serde_json::Error| ReadError::Knn(error.to_string());
-        match serde_json::from_slice(text).map_err(malformed)? {
+        match serde_json::from_str(text).map_err(malformed)? {
             Head { format, .. } if format != FORMAT => {
-                return Err(ReadError::Foreign("JSON of another kind"));
+                return Err(ReadError::Foreign(FileKind::Json));
             }
             Head { version: Some(VERSION), .. } => {}
             Head { version: Some(version), .. } => return Err(ReadError::Version(version)),
             Head { version: None, .. } => return Err(ReadError::Knn("it has no version".into())),
         }
-        let Body { positions } = serde_json::from_slice(text).map_err(malformed)?;
+        let Body { positions } = serde_json::from_str(text).map_err(malformed)?;
         if positions.is_empty() {
             return Err(ReadError::Empty);
         }

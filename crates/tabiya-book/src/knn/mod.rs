@@ -1,20 +1,14 @@
 //! The k-nearest-neighbour book: positions with the moves played in them, and a vote of the most
 //! similar ones where the position itself is unknown.
 
-mod builder;
+mod features;
 mod file;
-mod likeness;
 
 use tabiya_board::{Move, Position};
 
-pub use builder::{KnnBuilder, KnnOptions};
-pub(crate) use file::is_json;
-use likeness::Likeness;
+use features::Features;
 
-use crate::BookMove;
-
-/// The most positions that a k-NN book may have. An unknown position is compared with them all.
-pub const MAX_KNN_POSITIONS: usize = 100_000;
+use crate::book_move::BookMove;
 
 const NEIGHBOURS: usize = 5;
 const MAX_DISTANCE: f64 = 0.55;
@@ -22,17 +16,17 @@ const MAX_DISTANCE: f64 = 0.55;
 const DISTANCE_OFFSET: f64 = 0.15;
 
 #[derive(Clone, Debug, PartialEq)]
-struct Entry {
+pub(crate) struct Entry {
     position: Position,
-    likeness: Likeness,
+    features: Features,
     /// Legal moves in `position`, each with the number of games that played it.
     moves: Vec<(Move, u32)>,
 }
 
 impl Entry {
-    fn new(position: Position, mut moves: Vec<(Move, u32)>) -> Self {
+    pub(crate) fn new(position: Position, mut moves: Vec<(Move, u32)>) -> Self {
         moves.sort_unstable();
-        Self { likeness: Likeness::of(&position), position, moves }
+        Self { features: Features::of(&position), position, moves }
     }
 }
 
@@ -43,7 +37,7 @@ pub(crate) struct Knn {
 }
 
 impl Knn {
-    fn new(mut entries: Vec<Entry>) -> Self {
+    pub(crate) fn new(mut entries: Vec<Entry>) -> Self {
         entries.sort_by_key(|entry| entry.position.key().0);
         Self { entries }
     }
@@ -70,10 +64,10 @@ impl Knn {
         if has_tactic(position) {
             return Vec::new();
         }
-        let likeness = Likeness::of(position);
+        let features = Features::of(position);
         let mut neighbours: Vec<_> = (self.entries.iter())
             .filter(|entry| entry.position.side_to_move() == position.side_to_move())
-            .map(|entry| (likeness.distance(&entry.likeness), entry))
+            .map(|entry| (features.distance(&entry.features), entry))
             .filter(|&(distance, _)| distance <= MAX_DISTANCE)
             .collect();
         neighbours.sort_by(|a, b| a.0.total_cmp(&b.0));

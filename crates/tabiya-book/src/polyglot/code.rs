@@ -3,21 +3,21 @@ use tabiya_board::{Bitboard, Move, MoveKind, Position, Rank, Role, Square, attac
 /// A move as Polyglot writes it: from the lowest bits, six for the target, six for the origin and
 /// three for the promotion. Castling is the king moving onto its rook, in Chess960 too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct MoveCode(pub(super) u16);
+pub(crate) struct MoveCode(pub(super) u16);
 
 impl MoveCode {
-    pub(super) const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
 
     fn new(from: Square, to: Square, promotion: Option<Role>) -> Self {
         Self((to.index() | from.index() << 6 | promotion.map_or(0, Role::index) << 12) as u16)
     }
 
-    pub(super) fn of(mv: Move) -> Self {
+    pub(crate) fn of(mv: Move) -> Self {
         Self::new(mv.from(), mv.to(), mv.promotion())
     }
 
     /// Whether this is a move in any position at all.
-    pub(super) fn is_possible(self) -> bool {
+    pub(crate) fn is_possible(self) -> bool {
         let square = |shift: u16| Square::ALL[usize::from(self.0 >> shift & 63)];
         let (from, to) = (square(6), square(0));
         match self.0 >> 12 {
@@ -32,7 +32,7 @@ impl MoveCode {
     }
 
     /// The one of `legal_moves` that this stands for.
-    pub(super) fn find(self, position: &Position, legal_moves: &[Move]) -> Option<Move> {
+    pub(crate) fn find(self, position: &Position, legal_moves: &[Move]) -> Option<Move> {
         // Some programs write castling as e1g1. A king's single step never means that.
         let is_castling_by_king_target = |&mv: &Move| {
             mv.kind() == MoveKind::Castle && {

@@ -1,20 +1,17 @@
 //! The Polyglot format: entries of 16 big-endian bytes, sorted by the position's key. After the key
 //! come a move and a weight of two bytes each, and four bytes for learning, which are ignored.
 
-mod builder;
 mod code;
 
 use std::io::{self, BufRead, Read, Write};
 
 use tabiya_board::Position;
 
-pub use builder::{PolyglotBuilder, PolyglotOptions};
-use code::MoveCode;
+pub(crate) use code::MoveCode;
 
-use crate::{BookMove, ReadError};
-
-/// The most entries that a Polyglot book may have: 2 GiB, on disk and in memory.
-pub const MAX_POLYGLOT_ENTRIES: usize = 1 << 27;
+use crate::book_move::BookMove;
+use crate::error::ReadError;
+use crate::limits::MAX_POLYGLOT_ENTRIES;
 
 const ENTRY_BYTES: usize = 16;
 pub(crate) const MAX_BYTES: u64 = ENTRY_BYTES as u64 * MAX_POLYGLOT_ENTRIES as u64;
@@ -23,10 +20,10 @@ pub(crate) const MAX_BYTES: u64 = ENTRY_BYTES as u64 * MAX_POLYGLOT_ENTRIES as u
 const COMMENT_KEY: u64 = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Entry {
-    key: u64,
-    code: MoveCode,
-    weight: u16,
+pub(crate) struct Entry {
+    pub(crate) key: u64,
+    pub(crate) code: MoveCode,
+    pub(crate) weight: u16,
 }
 
 impl Entry {
@@ -48,7 +45,7 @@ impl Entry {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Polyglot {
     /// Sorted by key.
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
 }
 
 impl Polyglot {

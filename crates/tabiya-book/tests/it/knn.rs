@@ -85,7 +85,7 @@ fn a_file_of_version_1_keeps_its_meaning() {
 #[test]
 fn a_faulty_file_is_refused_with_the_place_and_the_cause() {
     for (old, new, expected) in [
-        ("tabiya-knn-book", "other", "JSON of another kind"),
+        ("tabiya-knn-book", "other", "this is a JSON file"),
         ("\"version\":1", "\"version\":2", "version 2"),
         ("\"c5\"", "\"e4\"", "position 2: "),
         ("\"c5\"", "\"e5\"", "position 2: e5 is listed twice"),

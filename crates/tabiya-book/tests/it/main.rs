@@ -2,6 +2,7 @@
 
 mod building;
 mod knn;
+mod playing;
 mod reading;
 
 use tabiya_board::{CastlingMode, Game, Position};

@@ -104,7 +104,7 @@ fn bad_files_are_refused_with_the_cause() {
         (&[&good[..], &[0; 16]].concat(), "entry 3 is out of order"),
         (&file(&[(1, 0x0019, 1)]), "entry 1 holds no chess move (0x0019)"),
         (&file(&[(1, 0x4000 | E2E4, 1)]), "holds no chess move"),
-        (b"[Event \"?\"]\n\n1. e4 e5 *\n", "this is text"),
+        (b"[Event \"?\"]\n\n1. e4 e5 *\n", "this is a PGN file"),
         (b"PK\x03\x04\x14\0\0\0", "this is a zip archive"),
         (b"\x03ABK\x70\x62\0\0", "this is an Arena book"),
     ];

@@ -6,17 +6,21 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use clap::builder::RangedU64ValueParser;
-use serde_json::json;
-use tabiya_board::{Color, Game, GameResult};
-use tabiya_book::{Book, BuildError, KnnBuilder, KnnOptions, PolyglotBuilder, PolyglotOptions};
-use tabiya_pgn::{GameRecord, Reader};
-use tabiya_train::openings;
+use clap::value_parser;
+use serde::Serialize;
+use tabiya_analysis::{Analyst, openings};
+use tabiya_board::Color;
+use tabiya_book::{Book, BookBuilder, KnnBuilder, KnnOptions, PolyglotBuilder, PolyglotOptions};
+use tabiya_files::{FileKind, Outputs};
+use tabiya_pgn::Reader;
+use tabiya_search::{Limits, Stopwatch};
 
-use crate::Usage;
-use crate::input::Log;
-use crate::options::EvaluatorArgs;
+use crate::input::{self, Log};
+use crate::options::{EvaluatorArgs, SyzygyArgs};
+use crate::output::{self, Force};
 use crate::position::PositionArgs;
 use crate::progress::progress_bar;
+use crate::{Usage, search};
 
 /// Build an opening book from games, or look into one
 #[derive(clap::Args)]
@@ -33,6 +37,8 @@ enum Action {
     /// status is then 1.
     Build(Build),
     /// Build a book from openings that the engine plays against itself
+    ///
+    /// After Ctrl-C the book is made from the openings that were finished.
     SelfPlay(SelfPlay),
     /// List a book's moves for a position
     Show(Show),
@@ -43,6 +49,9 @@ struct Build {
     /// PGN files, compressed or not; - is standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
+    /// Read a repertoire: variations count, results do not, and moves marked ? or ?? are left out
+    #[arg(long, conflicts_with_all = ["win", "draw", "loss"])]
+    variations: bool,
     #[command(flatten)]
     book: Target,
 }
@@ -52,27 +61,31 @@ struct SelfPlay {
     #[command(flatten)]
     book: Target,
     /// How many openings to play
-    #[arg(long, value_name = "N", default_value_t = openings::Settings::default().games)]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=100_000))]
     games: u32,
     /// Nodes for each position
-    #[arg(long, value_name = "N", default_value_t = openings::Settings::default().nodes)]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     nodes: u64,
     /// The loss that makes a move e times less likely; more gives a wider book
-    #[arg(long, value_name = "CP", default_value_t = openings::Settings::default().temperature)]
+    #[arg(long, value_name = "CP", default_value_t = openings::Settings::default().temperature, value_parser = value_parser!(u32).range(1..=1_000))]
     temperature: u32,
     /// Seeds the choice of moves
     #[arg(long, value_name = "N", default_value_t = openings::Settings::default().seed)]
     seed: u64,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
+    #[command(flatten)]
+    tablebases: SyzygyArgs,
 }
 
 /// The book to make.
 #[derive(clap::Args)]
 struct Target {
-    /// The book to write; an earlier book there is replaced
+    /// The book to write
     #[arg(long, short, value_name = "BOOK")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// The kind of book [default: knn if its name ends in .json, otherwise polyglot]
     #[arg(long)]
     kind: Option<Kind>,
@@ -123,37 +136,17 @@ struct Show {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.action {
-        Action::Build(build) => build.run(),
-        Action::SelfPlay(play) => play.run().map(|()| ExitCode::SUCCESS),
-        Action::Show(show) => show.run().map(|()| ExitCode::SUCCESS),
+        Action::Build(build) => build.run()?,
+        Action::SelfPlay(play) => play.run()?,
+        Action::Show(show) => show.run()?,
     }
+    Ok(ExitCode::SUCCESS)
 }
 
 #[derive(Default)]
 struct GameCount {
     used: u64,
     skipped: u64,
-}
-
-enum Builder {
-    Polyglot(PolyglotBuilder),
-    Knn(KnnBuilder),
-}
-
-impl Builder {
-    fn add(&mut self, game: &Game, result: Option<GameResult>) {
-        match self {
-            Self::Polyglot(builder) => builder.add(game, result),
-            Self::Knn(builder) => builder.add(game),
-        }
-    }
-
-    fn build(self) -> Result<Book, BuildError> {
-        match self {
-            Self::Polyglot(builder) => builder.build(),
-            Self::Knn(builder) => builder.build(),
-        }
-    }
 }
 
 impl Target {
@@ -169,8 +162,17 @@ impl Target {
         })
     }
 
-    fn begin(&self) -> anyhow::Result<Builder> {
-        Book::check_destination(&self.out)?;
+    fn begin<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> anyhow::Result<BookBuilder> {
+        self.force.outputs(inputs)?.check(&self.out)?;
+        ensure!(
+            FileKind::of_name(&self.out).is_none_or(|kind| kind == FileKind::Json),
+            Usage(
+                "--out has the extension of another format; a book's name ends in .bin (Polyglot) or .json (k-NN)"
+            )
+        );
         let side = self.side.map(|side| match side {
             Side::White => Color::White,
             Side::Black => Color::Black,
@@ -184,23 +186,23 @@ impl Target {
             );
             let mut options = KnnOptions::default();
             (options.plies, options.min_games, options.side) = (self.plies(), self.min_games, side);
-            return Ok(Builder::Knn(KnnBuilder::new(options)));
+            return Ok(BookBuilder::Knn(KnnBuilder::new(options)));
         }
         let mut options = PolyglotOptions::default();
         (options.plies, options.min_games, options.side) = (self.plies(), self.min_games, side);
         options.win = self.win.unwrap_or(options.win);
         options.draw = self.draw.unwrap_or(options.draw);
         options.loss = self.loss.unwrap_or(options.loss);
-        Ok(Builder::Polyglot(PolyglotBuilder::new(options)))
+        Ok(BookBuilder::Polyglot(PolyglotBuilder::new(options)))
     }
 
     fn finish(
         &self,
-        builder: Builder,
+        builder: BookBuilder,
         &GameCount { used, skipped }: &GameCount,
     ) -> anyhow::Result<()> {
         let book = builder.build()?;
-        book.save(&self.out)?;
+        output::save(&self.out, |file| book.write(file))?;
         let (path, moves) = (self.out.display(), book.entry_count());
         Ok(writeln!(
             io::stdout().lock(),
@@ -211,70 +213,88 @@ impl Target {
 
 impl SelfPlay {
     fn run(&self) -> anyhow::Result<()> {
-        let mut builder = self.book.begin()?;
-        let mut settings = openings::Settings::default();
-        (settings.games, settings.plies, settings.nodes) =
-            (self.games, self.book.plies(), self.nodes);
-        (settings.temperature, settings.seed) = (self.temperature, self.seed);
+        let mut builder = self.book.begin(self.evaluator.files())?;
+        ensure!(builder.plies() <= 100, Usage("--plies is at most 100 for self-play"));
+        let settings = openings::Settings::default()
+            .with_plies(builder.plies())
+            .with_temperature(self.temperature)
+            .with_seed(self.seed);
+        let config = self.evaluator.config()?.with_tablebases(self.tablebases.open()?);
+        let (mut searcher, clock) = (config.searcher(), Stopwatch::start());
+        let mut analyst =
+            Analyst::new(&mut searcher, Limits::nodes(self.nodes), search::control(&clock));
+
         let bar = progress_bar(self.games.into(), "games")?;
-        let played = openings::play(&settings, &self.evaluator.player()?, &mut |game| {
-            builder.add(game, None);
+        let mut count = GameCount::default();
+        for game in analyst.openings(settings).take(self.games as usize) {
+            builder.add(&game, None);
+            count.used += 1;
             bar.inc(1);
-        });
+        }
         bar.finish_and_clear();
-        played?;
-        self.book.finish(builder, &GameCount { used: self.games.into(), skipped: 0 })
+        search::report_damaged_tables(&config);
+        ensure!(count.used > 0, "interrupted within the first game, so no book was written");
+        if count.used < self.games.into() {
+            output::message(format_args!(
+                "interrupted after {} of {} games",
+                count.used, self.games
+            ));
+        }
+        self.book.finish(builder, &count)
     }
 }
 
 impl Build {
-    fn run(&self) -> anyhow::Result<ExitCode> {
-        let mut builder = self.book.begin()?;
+    fn run(&self) -> anyhow::Result<()> {
+        let mut builder = self.book.begin(&self.files)?;
         let mut count = GameCount::default();
         for file in &self.files {
-            self.add_file(file, &mut builder, &mut count)
-                .with_context(|| format!("no book was written: {}", file.display()))?;
+            self.add_file(file, &mut builder, &mut count).context("no book was written")?;
         }
         if count.used == 0 {
             bail!("no book was written: there is no readable game");
         }
-        self.book.finish(builder, &count)?;
-        Ok(if count.skipped == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        self.book.finish(builder, &count)
     }
 
     fn add_file(
         &self,
         file: &Path,
-        builder: &mut Builder,
+        builder: &mut BookBuilder,
         count: &mut GameCount,
     ) -> anyhow::Result<()> {
-        let mut games = if file == "-" { Reader::new(io::stdin()) } else { Reader::open(file)? };
+        let mut games = Reader::from(input::open(file)?);
         let mut log = Log::new(file);
-        while let Some(record) = log.try_next_game(&mut games)? {
-            let game = opening(&record, self.book.plies())?;
-            if game.moves().len() < record.line.plies().len().min(self.book.plies()) {
+        while let Some(record) = log.try_next_game(&mut games).with_context(|| log.name.clone())? {
+            if record.line.plies().iter().take(builder.plies()).any(|ply| ply.mv().is_none()) {
                 let number = games.game_number();
                 log.say("warning", format_args!("game {number}: used only up to its null move"));
             }
             count.used += 1;
-            builder.add(&game, record.result());
+            if self.variations {
+                builder.add_repertoire(&record);
+            } else {
+                builder.add_record(&record);
+            }
         }
         count.skipped += log.errors;
         Ok(())
     }
 }
 
-/// The first plies of the main line. It ends at a null move, after which no real game can follow.
-fn opening(record: &GameRecord, plies: usize) -> anyhow::Result<Game> {
-    let mut game = Game::from(*record.line.start());
-    for mv in record.line.plies().iter().take(plies).map_while(tabiya_pgn::Ply::mv) {
-        game.play(mv)?;
-    }
-    Ok(game)
+#[derive(Serialize)]
+struct Row {
+    #[serde(rename = "move")]
+    uci: String,
+    san: String,
+    weight: f64,
+    share: f64,
+    exact: bool,
 }
 
 impl Show {
     fn run(&self) -> anyhow::Result<()> {
+        Outputs::new([&self.book]).check_stdout()?;
         let book = if self.book == Path::new("-") {
             Book::read(io::stdin().lock()).context("standard input")?
         } else {
@@ -284,15 +304,17 @@ impl Show {
         let moves = book.moves(&position);
         let total: f64 = moves.iter().map(|entry| entry.weight).sum();
         let is_exact = moves.iter().all(|entry| entry.is_exact);
-        let rows = moves.iter().map(|entry| {
-            let (san, uci) = (position.san(entry.mv), position.uci(entry.mv, mode));
-            (san.to_string(), uci.to_string(), entry.weight, entry.weight / total)
+        let rows = moves.iter().map(|entry| Row {
+            uci: position.uci(entry.mv, mode).to_string(),
+            san: position.san(entry.mv).to_string(),
+            weight: entry.weight,
+            share: entry.weight / total,
+            exact: entry.is_exact,
         });
 
         let mut out = io::stdout().lock();
         if self.json {
-            let rows = rows.map(|(san, uci, weight, share)| json!({ "move": uci, "san": san, "weight": weight, "share": share, "exact": is_exact }));
-            writeln!(out, "{}", rows.collect::<serde_json::Value>())?;
+            output::json_line(&mut out, &rows.collect::<Vec<_>>())?;
         } else if moves.is_empty() {
             writeln!(out, "The book has no moves for {position}")?;
         } else {
@@ -301,7 +323,7 @@ impl Show {
             }
             let decimals = if is_exact { 0 } else { 2 };
             writeln!(out, "move     uci    weight   share")?;
-            for (san, uci, weight, share) in rows {
+            for Row { san, uci, weight, share, .. } in rows {
                 writeln!(out, "{san:<8} {uci:<5} {weight:>7.decimals$} {:>6.1}%", 100.0 * share)?;
             }
         }

@@ -1,29 +1,26 @@
 //! `tabiya suite`: runs a test suite.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::ensure;
 use clap::value_parser;
-use serde_json::{Value, json};
-use tabiya_analysis::{Analyst, Attempt, Problem, Tally};
+use serde::Serialize;
+use tabiya_analysis::{Analyst, Attempt, Problem, SuiteReader, Tally, Totals};
 use tabiya_board::Move;
-use tabiya_pgn::{EpdReader, Format};
-use tabiya_search::{Control, Limits, Signals, Stopwatch};
+use tabiya_search::Stopwatch;
 
 use crate::input::{Log, open};
-use crate::options::EvaluatorArgs;
-use crate::output::Optional;
+use crate::interrupt;
+use crate::output::{self, Optional};
+use crate::search::{self, SearchArgs};
 
-/// Past this, ids are names of problems and not of themes.
-const MAX_THEMES: usize = 40;
-
-/// Run a test suite of best moves (bm), moves to avoid (am), mates or STS points.
+/// Run a test suite of best moves (bm), moves to avoid (am), mates, STS points or puzzles.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The suite, in EPD; - is standard input
+    /// The suite, as EPD, PGN or Lichess's puzzle CSV; - is standard input
     file: PathBuf,
     #[command(flatten)]
     search: SearchArgs,
@@ -41,112 +38,59 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(clap::Args)]
-pub(super) struct SearchArgs {
-    /// Search each position this many plies deep
-    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=120))]
-    depth: Option<u32>,
-    /// Search this many nodes of each position [default: 500000, if there is no other limit]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Search each position for this many milliseconds
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
-    movetime: Option<u32>,
-    /// Threads to search with; results repeat exactly only with one
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    threads: u16,
-    /// The size of the transposition table
-    #[arg(long, value_name = "MB", default_value_t = 16, value_parser = value_parser!(u32).range(1..))]
-    hash: u32,
-    #[command(flatten)]
-    evaluator: EvaluatorArgs,
-}
-
-impl SearchArgs {
-    const DEFAULT_NODES: u64 = 500_000;
-
-    pub(super) fn with_analyst<R>(
-        &self,
-        work: impl FnOnce(&mut Analyst<'_>) -> anyhow::Result<R>,
-    ) -> anyhow::Result<R> {
-        let mut search = self.evaluator.player()?.searcher()?;
-        search.set_threads(self.threads.into());
-        search.set_table_size(self.hash as usize)?;
-        let mut limits = Limits::default();
-        limits.depth = self.depth;
-        limits.nodes = self.nodes;
-        limits.move_time = self.movetime.map(|time| Duration::from_millis(time.into()));
-        if limits == Limits::default() {
-            limits = Limits::nodes(Self::DEFAULT_NODES);
-        }
-        let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
-        work(&mut Analyst::new(search.as_mut(), limits, control))
-    }
-}
-
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut input = open(&args.file)?;
-    let is_epd = input.format() == Format::Epd;
-    let mut reader = EpdReader::from(input);
+    let mut problems = SuiteReader::new(open(&args.file)?);
     let mut log = Log::new(&args.file);
-    let mut total = Tally::default();
-    let mut themes: Vec<(String, Tally)> = Vec::new();
+    let config = args.search.config()?;
+    let (mut searcher, clock) = (args.search.searcher(&config)?, Stopwatch::start());
+    let mut analyst = Analyst::new(&mut searcher, args.search.limits(), search::control(&clock));
     let out: &mut dyn Write =
         if args.require > 0 { &mut Optional(io::stdout()) } else { &mut io::stdout() };
-    args.search.with_analyst(|analyst| {
-        while args.count != Some(total.problems)
-            && let Some(problem) = next_problem(&mut reader, is_epd, &mut log)
-        {
-            let attempt = analyst.attempt(&problem)?;
-            total.add(&attempt);
-            if let Some(theme) = problem.theme().filter(|_| themes.len() <= MAX_THEMES) {
-                let index = themes.iter().position(|(known, _)| known == theme);
-                let index = index.unwrap_or_else(|| {
-                    themes.push((theme.to_owned(), Tally::default()));
-                    themes.len() - 1
-                });
-                themes[index].1.add(&attempt);
-            }
-            if !args.quiet {
-                let describe = if args.json { attempt_json } else { attempt_text };
-                writeln!(out, "{}", describe(reader.line(), &problem, &attempt))?;
-            }
-        }
-        Ok(())
-    })?;
-    ensure!(total.problems > 0, "{} holds no problem to solve", args.file.display());
 
-    if !(2..=MAX_THEMES).contains(&themes.len()) {
-        themes.clear();
-    }
-    if args.json {
-        let themes: Value = themes.iter().map(|(name, tally)| (name, tally_json(tally))).collect();
-        writeln!(out, "{}", json!({ "total": tally_json(&total), "themes": themes }))?;
-    } else {
-        let width = themes.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-        for (name, tally) in &themes {
-            writeln!(out, "{name:width$}  {}", tally_text(tally))?;
+    let mut totals = Totals::default();
+    while args.count != Some(totals.all().problems)
+        && let Some(problem) = problems.next()
+    {
+        let Ok(problem) = problem.map_err(|error| log.error(error)) else { continue };
+        let Ok(attempt) = analyst.attempt(&problem) else {
+            output::message(format_args!("interrupted after {} problems", totals.all().problems));
+            break;
+        };
+        totals.add(&problem, &attempt);
+        if args.json && !args.quiet {
+            output::json_line(out, &AttemptJson::new(problems.place(), &problem, &attempt))?;
+        } else if !args.quiet {
+            writeln!(out, "{}", attempt_text(problems.place(), &problem, &attempt))?;
         }
-        writeln!(out, "{} nodes in {:.1} s", total.nodes, total.elapsed.as_secs_f64())?;
-        writeln!(out, "{}", tally_text(&total))?;
     }
-    ensure!(total.solved >= args.require, "{} solved, but {} required", total.solved, args.require);
-    Ok(u8::from(log.errors > 0).into())
+    search::report_damaged_tables(&config);
+    let Tally { problems, solved, .. } = *totals.all();
+    ensure!(problems > 0 || interrupt::is_requested(), "{} holds no problem to solve", log.name);
+
+    if args.json {
+        output::json_line(out, &TotalsJson::new(&totals))?;
+    } else {
+        write_totals(&totals, out)?;
+    }
+    ensure!(solved >= args.require, "{solved} solved, but {} required", args.require);
+    Ok(ExitCode::SUCCESS)
 }
 
-/// A file that is not EPD gets one message, and not one for each line.
-fn next_problem(reader: &mut EpdReader<'_>, is_epd: bool, log: &mut Log) -> Option<Problem> {
-    loop {
-        match reader.next()?.map(|epd| Problem::try_from(&epd)) {
-            Ok(Ok(problem)) => return Some(problem),
-            Ok(Err(error)) => log.error(format_args!("line {}: {error}", reader.line())),
-            Err(error) if is_epd => log.error(error),
-            Err(error) => {
-                log.error(format_args!("{error}; a suite is a file of EPD lines"));
-                return None;
-            }
-        }
+fn bands(totals: &Totals) -> impl Iterator<Item = (String, &Tally)> {
+    totals.by_rating().map(|(band, tally)| (format!("{}-{}", band.start(), band.end()), tally))
+}
+
+fn write_totals(totals: &Totals, out: &mut dyn Write) -> io::Result<()> {
+    let themes = totals.by_theme().into_iter().map(|(name, tally)| (name.to_owned(), tally));
+    let bands = bands(totals).map(|(band, tally)| (format!("rating {band}"), tally));
+    let rows: Vec<_> = themes.chain(bands).collect();
+    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(80);
+    for (name, tally) in &rows {
+        writeln!(out, "{name:width$}  {}", tally_text(tally))?;
     }
+    let all = totals.all();
+    writeln!(out, "{} nodes in {:.1} s", all.nodes, all.elapsed.as_secs_f64())?;
+    writeln!(out, "{}", tally_text(all))
 }
 
 fn attempt_text(line: u64, problem: &Problem, attempt: &Attempt) -> String {
@@ -160,6 +104,8 @@ fn attempt_text(line: u64, problem: &Problem, attempt: &Attempt) -> String {
         problem.mate.map(|moves| format!("mate #{moves}")),
         (attempt.points.possible > 0).then(|| format!("{} points", attempt.points.earned)),
         attempt.solved_after.map(|effort| format!("from depth {}", effort.depth)),
+        attempt.missed_later.map(|(position, mv)| format!("later played {}", position.san(mv))),
+        problem.rating.map(|rating| format!("rating {rating}")),
         problem.id.clone(),
     ];
     format!(
@@ -172,27 +118,9 @@ fn attempt_text(line: u64, problem: &Problem, attempt: &Attempt) -> String {
     )
 }
 
-fn attempt_json(line: u64, problem: &Problem, attempt: &Attempt) -> String {
-    let position = &problem.position;
-    let object = json!({
-        "line": line,
-        "id": problem.id,
-        "solved": attempt.is_solved(),
-        "move": attempt.mv.map(|mv| position.uci(mv, position.castling_mode()).to_string()),
-        "san": attempt.mv.map(|mv| position.san(mv).to_string()),
-        "cp": attempt.score.centipawns(),
-        "mate": attempt.score.mate_moves(),
-        "depth": attempt.effort.depth,
-        "nodes": attempt.effort.nodes,
-        "solved_at_nodes": attempt.solved_after.map(|effort| effort.nodes),
-        "points": attempt.points.earned,
-    });
-    object.to_string()
-}
-
 fn tally_text(tally: &Tally) -> String {
     let share = |part: u64, whole: u64| {
-        format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole as f64)
+        format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole.max(1) as f64)
     };
     let parts = [
         Some(format!("solved {}", share(tally.solved, tally.problems))),
@@ -205,17 +133,89 @@ fn tally_text(tally: &Tally) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn tally_json(tally: &Tally) -> Value {
-    json!({
-        "problems": tally.problems,
-        "solved": tally.solved,
-        "points": tally.points.earned,
-        "possible_points": tally.points.possible,
-        "mate_problems": tally.mate_problems,
-        "mates_found": tally.mates_found,
-        "best_mates": tally.best_mates,
-        "wrong_mates": tally.wrong_mates,
-        "nodes": tally.nodes,
-        "seconds": tally.elapsed.as_secs_f64(),
-    })
+#[derive(Serialize)]
+struct AttemptJson<'a> {
+    line: u64,
+    id: Option<&'a str>,
+    solved: bool,
+    #[serde(rename = "move")]
+    uci: Option<String>,
+    san: Option<String>,
+    cp: Option<i32>,
+    mate: Option<i32>,
+    depth: u32,
+    nodes: u64,
+    solved_at_nodes: Option<u64>,
+    points: u64,
+    rating: Option<u32>,
+    themes: &'a [String],
+}
+
+impl<'a> AttemptJson<'a> {
+    fn new(line: u64, problem: &'a Problem, attempt: &Attempt) -> Self {
+        let position = &problem.position;
+        Self {
+            line,
+            id: problem.id.as_deref(),
+            solved: attempt.is_solved(),
+            uci: attempt.mv.map(|mv| position.uci(mv, position.castling_mode()).to_string()),
+            san: attempt.mv.map(|mv| position.san(mv).to_string()),
+            cp: attempt.score.centipawns(),
+            mate: attempt.score.mate_moves(),
+            depth: attempt.effort.depth,
+            nodes: attempt.effort.nodes,
+            solved_at_nodes: attempt.solved_after.map(|effort| effort.nodes),
+            points: attempt.points.earned,
+            rating: problem.rating,
+            themes: &problem.themes,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct TotalsJson<'a> {
+    total: TallyJson,
+    themes: BTreeMap<&'a str, TallyJson>,
+    ratings: BTreeMap<String, TallyJson>,
+}
+
+impl<'a> TotalsJson<'a> {
+    fn new(totals: &'a Totals) -> Self {
+        Self {
+            total: totals.all().into(),
+            themes: totals.by_theme().into_iter().map(|(name, it)| (name, it.into())).collect(),
+            ratings: bands(totals).map(|(band, tally)| (band, tally.into())).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct TallyJson {
+    problems: u64,
+    solved: u64,
+    points: u64,
+    possible_points: u64,
+    mate_problems: u64,
+    mates_found: u64,
+    best_mates: u64,
+    wrong_mates: u64,
+    nodes: u64,
+    seconds: f64,
+}
+
+impl From<&Tally> for TallyJson {
+    fn from(tally: &Tally) -> Self {
+        Self {
+            problems: tally.problems,
+            solved: tally.solved,
+            points: tally.points.earned,
+            possible_points: tally.points.possible,
+            mate_problems: tally.mate_problems,
+            mates_found: tally.mates_found,
+            best_mates: tally.best_mates,
+            wrong_mates: tally.wrong_mates,
+            nodes: tally.nodes,
+            seconds: tally.elapsed.as_secs_f64(),
+        }
+    }
 }

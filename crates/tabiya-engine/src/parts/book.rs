@@ -44,13 +44,13 @@ impl OwnBook {
         let wanted =
             self.enabled && !request.is_analysis() && !compares_moves && limits.mate.is_none();
         if wanted
-            && let Some(mv) = self.file.as_ref().unwrap_or_else(|| &self.embedded).pick_among(
-                request.game().position(),
+            && let Some(found) = self.file.as_ref().unwrap_or_else(|| &self.embedded).choose_among(
+                request.game(),
                 self.rng.next_u64(),
                 |mv| request.allows(mv),
             )
         {
-            request.decide(mv);
+            request.decide(found.mv);
             console.say("book move");
         }
     }

@@ -15,6 +15,7 @@ fn every_fixture_is_named() {
         ("pgn/club.pgn.xz", FileKind::Compressed("xz")),
         ("pgn/club.pgn.zst", FileKind::Compressed("zstd")),
         ("play-v1.json", FileKind::PageState),
+        ("review-journal-v1.jsonl", FileKind::ReviewJournal),
         ("training/version-1.checkpoint", FileKind::Checkpoint),
         ("training/version-1.shard", FileKind::Shard),
         ("weights-v1.txt", FileKind::HceWeights),

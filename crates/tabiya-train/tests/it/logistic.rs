@@ -3,7 +3,6 @@ use tabiya_eval::Score;
 use tabiya_logistic::{Feature, Logistic};
 use tabiya_train::logistic::{Report, Settings, TrainError, train};
 use tabiya_train::shard::Record;
-use tabiya_train::{Player, openings};
 use tempfile::tempdir;
 
 use crate::support::{random_game, save};
@@ -56,20 +55,4 @@ fn too_few_games_and_bad_settings_are_refused() {
     let mut settings = Settings::default();
     settings.rate = f32::NAN;
     assert!(trained(&games(), &settings).unwrap_err().to_string().starts_with("rate is NaN"));
-}
-
-#[test]
-fn openings_vary_and_repeat_with_their_seed() {
-    let play = |seed| {
-        let mut settings = openings::Settings::default();
-        (settings.games, settings.plies, settings.nodes, settings.seed) = (6, 4, 500, seed);
-        let mut games = Vec::new();
-        let take = &mut |game: &Game| games.push(game.moves().to_vec());
-        openings::play(&settings, &Player::logistic(Logistic::default()), take).unwrap();
-        games
-    };
-    let games = play(1);
-    assert!(games.len() == 6 && games.iter().all(|moves| moves.len() == 4));
-    assert!(games.iter().any(|moves| *moves != games[0]));
-    assert!(games == play(1) && games != play(2));
 }

@@ -2,11 +2,12 @@ use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use tabiya_board::{Color, Game, GameResult};
+use tabiya_board::{Color, Game, GameResult, Move, Position};
 
-use super::{Entry, MAX_POLYGLOT_ENTRIES, MoveCode, Polyglot};
-use crate::book::Format;
-use crate::{Book, BuildError};
+use crate::book::{Book, Format};
+use crate::error::BuildError;
+use crate::limits::MAX_POLYGLOT_ENTRIES;
+use crate::polyglot::{Entry, MoveCode, Polyglot};
 
 /// Which moves go into a Polyglot book, and with what weight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +43,22 @@ struct Tally {
 ///
 /// Memory grows with the number of distinct moves, not of games. The order of the games does not
 /// affect the book.
+///
+/// ```
+/// use tabiya_board::{Game, GameResult};
+/// use tabiya_book::PolyglotBuilder;
+///
+/// let mut game = Game::default();
+/// game.play_san("e4")?;
+/// game.play_san("f6")?;
+/// let mut builder = PolyglotBuilder::default();
+/// builder.add(&game, Some(GameResult::WhiteWins));
+/// assert_eq!(builder.build()?.entry_count(), 1, "the loser's move earned no weight");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct PolyglotBuilder {
-    options: PolyglotOptions,
+    pub(super) options: PolyglotOptions,
     tallies: HashMap<(u64, MoveCode), Tally>,
 }
 
@@ -56,14 +70,21 @@ impl PolyglotBuilder {
 
     /// Counts the opening of one game.
     pub fn add(&mut self, game: &Game, result: Option<GameResult>) {
+        self.add_moves(game.positions().iter().zip(game.moves()).take(self.options.plies), result);
+    }
+
+    pub(super) fn add_moves<'a>(
+        &mut self,
+        moves: impl Iterator<Item = (&'a Position, &'a Move)>,
+        result: Option<GameResult>,
+    ) {
         let options = self.options;
         let weight_for = |side| match result.and_then(GameResult::winner) {
             None => options.draw,
             Some(winner) if winner == side => options.win,
             Some(_) => options.loss,
         };
-        let plies = game.positions().iter().zip(game.moves()).take(options.plies);
-        let mut played: Vec<_> = plies
+        let mut played: Vec<_> = moves
             .filter(|(position, _)| options.side.is_none_or(|side| side == position.side_to_move()))
             .map(|(position, &mv)| {
                 ((position.polyglot_key(), MoveCode::of(mv)), weight_for(position.side_to_move()))

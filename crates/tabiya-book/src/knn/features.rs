@@ -21,13 +21,13 @@ const PIECE_ON_SQUARE: f64 = 0.2;
 
 /// What two positions are compared by.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Likeness {
+pub(super) struct Features {
     /// White's lead in each role and in the centre, and the phase, in units of distance.
     summary: [f64; 7],
     placement: [[Bitboard; 6]; 2],
 }
 
-impl Likeness {
+impl Features {
     pub(super) fn of(position: &Position) -> Self {
         let lead = |squares: Bitboard| {
             let of = |color| f64::from((squares & position.by_color(color)).count());

@@ -3,9 +3,10 @@ use std::collections::BTreeMap;
 
 use tabiya_board::{Color, Game, Key, Move, Position};
 
-use super::{Entry, Knn, MAX_KNN_POSITIONS};
-use crate::book::Format;
-use crate::{Book, BuildError};
+use crate::book::{Book, Format};
+use crate::error::BuildError;
+use crate::knn::{Entry, Knn};
+use crate::limits::MAX_KNN_POSITIONS;
 
 /// Which moves go into a k-NN book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ impl Default for KnnOptions {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct KnnBuilder {
-    options: KnnOptions,
+    pub(super) options: KnnOptions,
     tallies: BTreeMap<u64, (Position, BTreeMap<Move, u32>)>,
 }
 
@@ -58,8 +59,12 @@ impl KnnBuilder {
 
     /// Counts the opening of one game, each move under the position that it was played in.
     pub fn add(&mut self, game: &Game) {
-        let KnnOptions { plies, side, .. } = self.options;
-        let mut played: Vec<_> = (game.positions().iter().zip(game.moves()).take(plies))
+        self.add_moves(game.positions().iter().zip(game.moves()).take(self.options.plies));
+    }
+
+    pub(super) fn add_moves<'a>(&mut self, moves: impl Iterator<Item = (&'a Position, &'a Move)>) {
+        let side = self.options.side;
+        let mut played: Vec<_> = moves
             .filter(|(position, _)| side.is_none_or(|side| side == position.side_to_move()))
             .collect();
         // A game that repeats a position is still one game.

@@ -1,0 +1,112 @@
+//! The games to review, from all the files in order.
+
+use std::path::PathBuf;
+use std::vec;
+
+use anyhow::{bail, ensure};
+use tabiya_analysis::NameFilter;
+use tabiya_board::Color;
+use tabiya_pgn::{GameRecord, Reader};
+
+use super::args::Args;
+use crate::input::{self, Log};
+use crate::output;
+
+pub(super) struct Job {
+    pub(super) record: GameRecord,
+    pub(super) file: String,
+    /// Its place in its file, and in all the files together.
+    pub(super) number: u64,
+    pub(super) overall_number: u64,
+    /// The side of `--player`.
+    pub(super) side: Option<Color>,
+}
+
+pub(super) struct Games {
+    files: vec::IntoIter<PathBuf>,
+    current: Option<(Reader<'static>, Log)>,
+    /// The games of the files before the current one.
+    passed: u64,
+    only: Option<u64>,
+    player: Option<(String, NameFilter)>,
+    has_found: bool,
+}
+
+impl Games {
+    pub(super) fn new(args: &Args) -> Self {
+        Self {
+            files: args.files.clone().into_iter(),
+            current: None,
+            passed: 0,
+            only: args.game,
+            player: args.player.as_ref().map(|name| (name.clone(), NameFilter::new(name))),
+            has_found: false,
+        }
+    }
+
+    /// The next game that is wanted, after reporting the faults before it. It is an error if there is none at all.
+    pub(super) fn next_job(&mut self) -> anyhow::Result<Option<Job>> {
+        while self.only.is_none() || !self.has_found {
+            let Some((reader, log)) = &mut self.current else {
+                let Some(file) = self.files.next() else { break };
+                let opened =
+                    input::open(&file).map_err(|error| output::error(format_args!("{error:#}")));
+                self.current = opened.ok().map(|input| (input.into(), Log::new(&file)));
+                continue;
+            };
+            let record = match self.only {
+                Some(number) => find(reader, number - self.passed, log)?,
+                None => log.next_game(reader),
+            };
+            let number = reader.game_number();
+            let Some(record) = record else {
+                if number == 0 && log.errors == 0 {
+                    output::error(format_args!("{} holds no game", log.name));
+                }
+                (self.passed, self.current) = (self.passed + number, None);
+                continue;
+            };
+            let side = self.player.as_mut().and_then(|(_, filter)| filter.side(&record));
+            if side.is_some() || self.player.is_none() {
+                self.has_found = true;
+                return Ok(Some(Job {
+                    record,
+                    file: log.name.clone(),
+                    number,
+                    overall_number: self.passed + number,
+                    side,
+                }));
+            }
+            ensure!(self.only.is_none(), "--player does not play in that game");
+        }
+        self.check_found().map(|()| None)
+    }
+
+    fn check_found(&self) -> anyhow::Result<()> {
+        match (self.only, &self.player) {
+            _ if self.has_found => Ok(()),
+            (Some(number), _) => bail!("there is no game {number}, only {}", self.passed),
+            (None, Some((name, filter))) => {
+                let near: Vec<_> = filter.near_names().map(|name| format!("\"{name}\"")).collect();
+                let hint = if near.is_empty() { "" } else { "; the nearest names are " };
+                bail!("no game has the player \"{name}\"{hint}{}", near.join(", "))
+            }
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+/// The game with this number, if the file has so many. Faults in the others do not matter.
+fn find(reader: &mut Reader<'_>, number: u64, log: &Log) -> anyhow::Result<Option<GameRecord>> {
+    while let Some(game) = reader.next() {
+        match game {
+            Ok(game) if reader.game_number() == number => return Ok(Some(game)),
+            Err(error) if reader.game_number() == number || error.is_fatal() => {
+                bail!("{}, {error}", log.name)
+            }
+            _ => {}
+        }
+    }
+    ensure!(reader.game_number() < number, "{}: game {number} cannot be read", log.name);
+    Ok(None)
+}

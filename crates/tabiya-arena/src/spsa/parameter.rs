@@ -62,7 +62,8 @@ impl Parameter {
     }
 
     fn parse(line: &str) -> Result<Self, String> {
-        let fields: Vec<_> = line.split(',').map(|field| field.trim().trim_matches('"')).collect();
+        let fields: Vec<_> =
+            line.split(',').map(|field| field.trim().trim_matches('"').trim()).collect();
         let [name, kind, start, min, max, c_end, r_end] = fields[..] else {
             return Err(format!(
                 "expected the 7 fields \"name, int|float, value, min, max, c_end, r_end\", found {}",

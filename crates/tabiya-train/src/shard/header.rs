@@ -53,7 +53,9 @@ impl Job {
         let names = names.filter(|&name| name != Self::SEARCH).chain([Self::SEARCH]);
         let name = ["kind"].into_iter().chain(names).find(|n| self.get(n) != wanted.get(n))?;
         let [found, wanted] = [self, wanted].map(|job| job.get(name).unwrap_or("unset"));
-        Some(if name == Self::SEARCH {
+        Some(if self.get(name).is_none() {
+            format!("an earlier release, which did not record its {name}")
+        } else if name == Self::SEARCH {
             format!("another build, which searches differently (signature {found}, not {wanted})")
         } else {
             format!("{name} {found}, not {wanted}")

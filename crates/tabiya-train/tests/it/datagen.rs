@@ -10,7 +10,7 @@ use tabiya_eval::TableResult;
 use tabiya_hce::{Group, Hce, Weights};
 use tabiya_syzygy::Tablebases;
 use tabiya_train::datagen::{Settings, generate};
-use tabiya_train::shard::Record;
+use tabiya_train::shard::{Job, Record, Shard};
 use tabiya_train::{Interrupt, Player, Progress, Run, RunError};
 use tempfile::tempdir;
 
@@ -108,6 +108,11 @@ fn a_build_that_searches_differently_is_refused() {
     generate(&tiny(1), &this, &run, &|_| {}).unwrap();
     let message = generate(&tiny(1), &other, &run, &|_| {}).unwrap_err().to_string();
     assert!(message.contains("another build, which searches differently"), "{message}");
+
+    let older = Job::new("datagen").with("chess960", 10);
+    Shard::new(older, 0, &[]).unwrap().save(run.path(0)).unwrap();
+    let message = generate(&tiny(1), &this, &run, &|_| {}).unwrap_err().to_string();
+    assert!(message.contains("was made with an earlier release"), "{message}");
 }
 
 #[test]

@@ -6,12 +6,14 @@ use alloc::vec;
 
 pub use suite::{PerftCase, PerftSuiteError};
 
-use crate::cpu::{Cpu, Isa, Task};
+use crate::cpu::{Baseline, Cpu};
+use crate::position::Scratch;
 use crate::{Color, Move, MoveList, Position};
 
 /// The number of sequences of `depth` legal moves, on one thread and without a hash table.
 ///
-/// The last ply is counted, not played. No depth overflows the stack: the path is on the heap.
+/// The last ply is counted, not played, and after a move that changes few replies only those are
+/// counted again. No depth overflows the stack: the path is on the heap.
 ///
 /// ```
 /// use tabiya_board::{Position, perft};
@@ -22,7 +24,14 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
     match depth {
         0 => 1,
         1 => position.count_moves() as u64,
-        _ => Isa::detect().dispatch(Perft { root: position, depth }),
+        _ => {
+            // Wider vectors have nothing to do here, and each copy takes long to compile.
+            #[cfg(target_arch = "x86_64")]
+            if let Some(cpu) = crate::cpu::Avx2::detect() {
+                return count_leaves(cpu, position, depth);
+            }
+            count_leaves(Baseline, position, depth)
+        }
     }
 }
 
@@ -39,48 +48,39 @@ pub fn divide(position: &Position, depth: u32) -> impl Iterator<Item = (Move, u6
     moves.into_iter().map(move |mv| (mv, perft(&position.play_unchecked(mv), depth - 1)))
 }
 
-struct Perft<'a> {
-    root: &'a Position,
-    /// At least two.
-    depth: u32,
-}
-
-impl Task for Perft<'_> {
-    type Output = u64;
-
-    fn run<C: Cpu>(self, cpu: C) -> u64 {
-        let mut leaves = 0;
-        let mut pending = vec![(*self.root, self.depth)];
-        while let Some((position, depth)) = pending.pop() {
-            if depth == 2 {
-                leaves += cpu.run(
-                    #[inline(always)]
-                    || last_two_plies(&position),
-                );
-            } else {
-                let moves = position.legal_moves();
-                pending.extend(moves.iter().map(|&mv| (position.play_unchecked(mv), depth - 1)));
+/// `depth` is at least two.
+fn count_leaves(cpu: impl Cpu, root: &Position, depth: u32) -> u64 {
+    let mut scratch = Scratch::new();
+    if depth == 2 {
+        return last_two_plies(cpu, root, &mut scratch);
+    }
+    let (mut leaves, mut pending) = (0, vec![(*root, depth)]);
+    cpu.run(
+        #[inline(always)]
+        || {
+            while let Some((position, depth)) = pending.pop() {
+                for &mv in &position.legal_moves() {
+                    let next = position.play_unchecked(mv);
+                    if depth == 3 {
+                        leaves += last_two_plies(cpu, &next, &mut scratch);
+                    } else {
+                        pending.push((next, depth - 1));
+                    }
+                }
             }
-        }
-        leaves
-    }
+        },
+    );
+    leaves
 }
 
-#[inline(always)]
-fn last_two_plies(position: &Position) -> u64 {
-    let moves = &position.legal_moves();
-    // With the colour a constant, each arm keeps only one side's move generator.
-    match position.side_to_move() {
-        Color::White => count_replies(position, Color::White, moves),
-        Color::Black => count_replies(position, Color::Black, moves),
-    }
-}
-
-#[inline(always)]
-fn count_replies(position: &Position, us: Color, moves: &[Move]) -> u64 {
-    let mut replies = 0;
-    for &mv in moves {
-        replies += position.count_replies(us, mv) as u64;
-    }
-    replies
+#[inline(never)]
+fn last_two_plies(cpu: impl Cpu, position: &Position, scratch: &mut Scratch) -> u64 {
+    cpu.run(
+        // With the colour a constant, each arm keeps only one side's move generator.
+        #[inline(always)]
+        || match position.side_to_move() {
+            Color::White => position.count_all_replies(Color::White, scratch),
+            Color::Black => position.count_all_replies(Color::Black, scratch),
+        },
+    )
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Receives the generated moves.
-trait Sink {
+pub(super) trait Sink {
     /// Normal moves of the piece on `from`.
     fn piece(&mut self, from: Square, targets: Bitboard);
     /// Normal moves of pawns that each advance by `step` square indices.
@@ -24,7 +24,7 @@ trait Sink {
 struct Visit<F>(F);
 
 #[inline(always)]
-fn origin(to: Square, step: isize) -> Square {
+pub(super) fn origin(to: Square, step: isize) -> Square {
     Square::from_low_bits(to.index().wrapping_sub(step as usize))
 }
 
@@ -56,7 +56,7 @@ impl<F: FnMut(Move)> Sink for Visit<F> {
     }
 }
 
-struct Count(usize);
+pub(super) struct Count(pub(super) usize);
 
 impl Sink for Count {
     #[inline(always)]
@@ -82,13 +82,13 @@ impl Sink for Count {
 
 /// Which moves to generate. It is always a constant, so the tests on it compile away.
 #[derive(Clone, Copy)]
-struct Wanted {
+pub(super) struct Wanted {
     noisy: bool,
     quiet: bool,
 }
 
 impl Wanted {
-    const ALL: Self = Self { noisy: true, quiet: true };
+    pub(super) const ALL: Self = Self { noisy: true, quiet: true };
     const NOISY: Self = Self { noisy: true, quiet: false };
     const QUIET: Self = Self { noisy: false, quiet: true };
 }
@@ -196,7 +196,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn generate_for(&self, us: Color, wanted: Wanted, sink: &mut impl Sink) {
+    pub(super) fn generate_for(&self, us: Color, wanted: Wanted, sink: &mut impl Sink) {
         let king = self.king(us);
         let targets = match wanted {
             Wanted { noisy: true, quiet: true } => !self.by_color(us),
@@ -210,7 +210,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn pawn_moves(
+    pub(super) fn pawn_moves(
         &self,
         us: Color,
         king: Square,
@@ -262,7 +262,13 @@ impl Position {
     }
 
     #[inline(always)]
-    fn piece_moves(&self, us: Color, king: Square, targets: Bitboard, sink: &mut impl Sink) {
+    pub(super) fn piece_moves(
+        &self,
+        us: Color,
+        king: Square,
+        targets: Bitboard,
+        sink: &mut impl Sink,
+    ) {
         let occupied = self.occupied();
         let free = self.by_color(us) & !self.pinned;
         for from in self.by_role(Role::Knight) & free {
@@ -287,7 +293,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn king_moves(
+    pub(super) fn king_moves(
         &self,
         us: Color,
         king: Square,

@@ -6,6 +6,7 @@ mod legality;
 mod play;
 mod polyglot;
 mod polyglot_numbers;
+mod replies;
 mod setup;
 mod start;
 mod tactics;
@@ -14,6 +15,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 pub use play::IllegalMove;
+pub(crate) use replies::Scratch;
 pub use setup::{Setup, SetupError};
 
 use crate::attacks::Posts;

@@ -93,45 +93,26 @@ impl Position {
         }
     }
 
-    /// The number of legal moves after `us`, the side to move, plays `mv`. Counting reads only
-    /// bitboards, so the work on the mailbox, the key and the counters compiles away.
-    #[inline(always)]
-    pub(crate) fn count_replies(&self, us: Color, mv: Move) -> usize {
-        if self.is_plain(mv) {
-            self.play_plain(us, mv).count_moves()
-        } else {
-            self.play_any(mv).count_moves()
-        }
-    }
-
     /// Whether a move is normal, costs no castling right and offers no en-passant capture.
     #[inline(always)]
     fn is_plain(&self, mv: Move) -> bool {
-        let (from, to) = (Bitboard::from(mv.from()), Bitboard::from(mv.to()));
-        let pawn = (self.by_role(Role::Pawn) & from).0;
-        let double_step = (pawn << 16 | pawn >> 16) & to.0;
-        // Wrapping round the board's edge only sends a move the slow way.
-        let beside_double_step = Bitboard(double_step << 1 | double_step >> 1);
-        let changed_rights = self.castlers & (from | to)
-            | beside_double_step & self.pieces(!self.side_to_move, Role::Pawn);
+        let squares = Bitboard::from(mv.from()) | mv.to().into();
+        let changed_rights = self.castlers & squares | self.pawns_beside_double_step(mv);
         mv.kind() == MoveKind::Normal && changed_rights.is_empty()
     }
 
-    /// Plays a plain move of `us`, the side to move, but leaves the mailbox to the caller.
-    ///
-    /// Nine moves in ten come this way, captures and pawn moves among them in no predictable order,
-    /// so it does not branch on those. It reads only the old position and writes each field of the
-    /// new one once, because reading back fresh stores of another width stalls the processor.
+    /// If a move is a double step, the enemy pawns that may be able to capture en passant.
     #[inline(always)]
-    fn play_plain(&self, us: Color, mv: Move) -> Self {
-        let them = !us;
-        let (from, to) = (Bitboard::from(mv.from()), Bitboard::from(mv.to()));
-        let piece = self.mover(mv);
+    pub(super) fn pawns_beside_double_step(&self, mv: Move) -> Bitboard {
+        let pawn = (self.by_role(Role::Pawn) & mv.from().into()).0;
+        let double_step = (pawn << 16 | pawn >> 16) & Bitboard::from(mv.to()).0;
+        // Wrapping round the board's edge only sends a move the slow way.
+        Bitboard(double_step << 1 | double_step >> 1) & self.pieces(!self.side_to_move, Role::Pawn)
+    }
 
-        let king = self.king(them);
-        let in_line = self.sliders_in_line(king, us) & !from | attacks::origins(piece, king) & to;
-        let (checkers, shields) = checkers_and_shields(king, in_line, self.occupied() & !from | to);
-        let resets_clock = self.by_role(Role::Pawn) & from | self.occupied() & to;
+    /// The bitboards after a normal move.
+    #[inline(always)]
+    pub(super) fn sets_after(&self, piece: Piece, from: Bitboard, to: Bitboard) -> [Bitboard; 8] {
         // `array::from_fn` would be a call, without the caller's instruction set, unless LTO is on.
         let membership = &MEMBERSHIP[piece.index()];
         let mut sets = self.sets;
@@ -140,9 +121,27 @@ impl Position {
             sets[set] = sets[set] & !(from | to) | membership[set] & to;
             set += 1;
         }
+        sets
+    }
+
+    /// Plays a plain move of `us`, the side to move, but leaves the mailbox to the caller.
+    ///
+    /// Nine moves in ten come this way, captures and pawn moves among them in no predictable order,
+    /// so it does not branch on those. It reads only the old position and writes each field of the
+    /// new one once, because reading back fresh stores of another width stalls the processor.
+    #[inline(always)]
+    pub(super) fn play_plain(&self, us: Color, mv: Move) -> Self {
+        let them = !us;
+        let (from, to) = (Bitboard::from(mv.from()), Bitboard::from(mv.to()));
+        let piece = self.mover(mv);
+
+        let king = self.king(them);
+        let in_line = self.sliders_in_line(king, us) & !from | attacks::origins(piece, king) & to;
+        let (checkers, shields) = checkers_and_shields(king, in_line, self.occupied() & !from | to);
+        let resets_clock = self.by_role(Role::Pawn) & from | self.occupied() & to;
 
         Self {
-            sets,
+            sets: self.sets_after(piece, from, to),
             board: self.board,
             key: self.key_hint_after(mv),
             checkers,
@@ -161,7 +160,7 @@ impl Position {
 
     /// Plays a move of any kind.
     #[inline(never)]
-    fn play_any(&self, mv: Move) -> Self {
+    pub(super) fn play_any(&self, mv: Move) -> Self {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let role = self.mover(mv).role();
         let mut next = *self;
@@ -325,7 +324,7 @@ impl Position {
 /// Of the pieces that would attack `king` on an empty board, those that do; and the pieces of
 /// either side that alone stand in the way of one. It needs no magic lookup.
 #[inline(always)]
-fn checkers_and_shields(
+pub(super) fn checkers_and_shields(
     king: Square,
     in_line: Bitboard,
     occupied: Bitboard,

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use tabiya_board::CastlingMode::{Chess960, Standard};
-use tabiya_board::{Bitboard, Color, Game, Move, MoveKind, Position, Role, Square};
+use tabiya_board::{Bitboard, Color, Game, Move, MoveKind, Position, Role, Square, perft};
 
 use crate::KIWIPETE;
 
@@ -77,6 +77,14 @@ proptest! {
             let theirs: Position = format!("{cozy:#}").parse().unwrap();
             prop_assert!(theirs == *position || position.halfmove_clock() > 100 && theirs.repeats(position));
             cozy.play(mv.to_string().parse().unwrap());
+        }
+    }
+
+    #[test]
+    fn perft_counts_what_playing_every_move_gives(game in games()) {
+        for position in game.positions() {
+            let replies = position.legal_moves().into_iter().map(|mv| position.play_unchecked(mv).count_moves());
+            prop_assert_eq!(perft(position, 2), replies.sum::<usize>() as u64, "{}", position);
         }
     }
 

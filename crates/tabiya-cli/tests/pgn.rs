@@ -81,6 +81,13 @@ fn a_file_that_ends_within_a_game_gets_a_note() {
 }
 
 #[test]
+fn a_bad_variation_gets_a_note_and_the_game_is_kept() {
+    let run = tabiya("pgn -", "1. e4 e5\n2. Nf3 (2. Ke3 d6) Nc6 *");
+    assert_eq!((run.status, run.out.trim()), (0, "1. e4 e5 2. Nf3 {(2. Ke3 d6)} 2... Nc6 *"));
+    assert!(run.err.starts_with("note: standard input, game 1, line 2: at move 2., \"Ke3\""));
+}
+
+#[test]
 fn converting_twice_changes_nothing() {
     for format in ["pgn", "epd"] {
         let first = tabiya(&format!("pgn club.pgn --to {format}"), "");
@@ -149,6 +156,8 @@ fn one_game_can_be_chosen() {
 fn a_closed_output_does_not_turn_a_failed_check_into_a_success() {
     for (arguments, input) in [
         ("suite - --depth 3 --require 2", SUITE),
+        ("pgn - missing.pgn --to none", "1. e4 *"),
+        ("pgn -", "1. e5 *\n1. e4 *"),
         ("perft --suite -", "4k3/8/8/8/8/8/8/4K2R w K - ;D1 14"),
     ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));

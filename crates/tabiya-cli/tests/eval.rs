@@ -5,6 +5,9 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
+#[path = "../../tabiya-engine/tests/it/constant_network.rs"]
+mod constant_network;
+
 const NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/network-v1.nnue");
 const WITHOUT_A_QUEEN: &str = "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1";
 
@@ -37,6 +40,22 @@ fn a_network_shows_its_heads_and_each_pieces_worth() {
     let pawns = report["cp"].as_f64().unwrap() / 100.0;
     assert!(text.contains(report["kernel"].as_str().unwrap()), "{text}");
     assert!(text.ends_with(&format!("{pawns:.2} for Black, the side to move\n")), "{text}");
+}
+
+#[test]
+fn a_stockfish_network_shows_its_raw_outputs() {
+    let folder = tempfile::tempdir().unwrap();
+    let [large, small] = [25, 300].map(|score| constant_network::write(folder.path(), 128, score));
+    let report = json(&["--net", &large]);
+    assert_eq!([&report["cp"], &report["psqt"], &report["positional"]], [25, 0, 1200]);
+    assert!(report["small"].is_null());
+
+    let report = json(&["--net", &large, "--net-small", &small]);
+    assert_eq!([&report["cp"], &report["positional"]], [300, 1200]);
+    assert_eq!(report["small"]["positional"], 14_400);
+
+    let unpaired = eval(WITHOUT_A_QUEEN, &["--net", NETWORK, "--net-small", &small]);
+    assert_eq!(unpaired.status.code(), Some(2), "{unpaired:?}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Engines run in this process, and talked to through pipes.
 
+mod constant_network;
 mod extension;
 mod lifetime;
 mod options;

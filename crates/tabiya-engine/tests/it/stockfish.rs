@@ -1,26 +1,11 @@
 //! Stockfish's networks as `EvalFile` and `EvalFileSmall`.
 
 use std::fs;
-use std::path::Path;
 
+use crate::constant_network;
 use crate::talk::{assert_mentions, best_moves, run, starting};
 
 const QUEEN_AHEAD: &str = "position fen 4k3/8/8/8/8/8/8/3QK3 w - - 0 1";
-
-/// Writes a narrow network that gives every position the same score, and returns its path.
-fn constant_network(folder: &Path, centipawns: i32) -> String {
-    let mut file = [0x7AF3_2F20, 0x1C10_3C92, 0, 0x7F23_4DB8].map(u32::to_le_bytes).concat();
-    file.resize(file.len() + 2 * 128 + 22_528 * (2 * 128 + 4 * 8), 0);
-    for _ in 0..8 {
-        file.extend(0x6333_712A_u32.to_le_bytes());
-        file.resize(file.len() + 16 * (4 + 128) + 32 * (4 + 32), 0);
-        file.extend((48 * centipawns).to_le_bytes());
-        file.extend([0; 32]);
-    }
-    let path = folder.join(format!("constant {centipawns}.bin"));
-    fs::write(&path, file).unwrap();
-    path.display().to_string()
-}
 
 fn scores(lines: &[String]) -> Vec<&str> {
     let scores = starting(lines, "Static evaluation:").into_iter();
@@ -30,7 +15,7 @@ fn scores(lines: &[String]) -> Vec<&str> {
 #[test]
 fn a_network_is_known_by_its_contents_and_outlasts_a_refused_one() {
     let folder = tempfile::tempdir().unwrap();
-    let [whole, cut] = [25, 50].map(|score| constant_network(folder.path(), score));
+    let [whole, cut] = [25, 50].map(|score| constant_network::write(folder.path(), 128, score));
     fs::File::options().write(true).open(&cut).unwrap().set_len(100_000).unwrap();
     let set = "setoption name EvalFile value";
     let lines = run(format!(
@@ -48,7 +33,7 @@ fn a_network_is_known_by_its_contents_and_outlasts_a_refused_one() {
 #[test]
 fn the_small_network_may_be_set_first_and_scores_only_lopsided_positions() {
     let folder = tempfile::tempdir().unwrap();
-    let [large, small] = [25, 300].map(|score| constant_network(folder.path(), score));
+    let [large, small] = [25, 300].map(|score| constant_network::write(folder.path(), 128, score));
     let set = "setoption name EvalFile";
     let lines = run(format!(
         "{set}Small value {small}\n{set} value {large}\neval\n{QUEEN_AHEAD}\neval
@@ -57,4 +42,12 @@ fn the_small_network_may_be_set_first_and_scores_only_lopsided_positions() {
     assert_mentions(&lines[..1], "EvalFileSmall takes effect when EvalFile is a Stockfish network");
     assert_mentions(&lines, "EvalFileSmall is unchanged");
     assert_eq!(scores(&lines), ["+0.25", "+3.00", "+3.00", "+0.25"]);
+}
+
+#[test]
+fn a_large_network_is_refused_as_the_small_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let large = constant_network::write(folder.path(), 640, 0);
+    let lines = run(format!("setoption name EvalFileSmall value {large}"));
+    assert_mentions(&lines, "as the small network: it is a large one, 640 wide");
 }

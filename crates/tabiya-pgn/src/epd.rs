@@ -220,7 +220,7 @@ impl Epd {
                 (field, after) = (&field[..comma], &rest.trim_start_matches(is_blank)[comma + 1..]);
             }
             // Some suites have a dash too many.
-            if fields.len() >= 4 && field == "-" && comma.is_none() {
+            if fields.len() >= 4 && is_dash(field) && comma.is_none() {
                 rest = after;
                 continue;
             }
@@ -304,7 +304,7 @@ impl fmt::Display for Epd {
         };
         let mut line = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
         for (index, Operation { opcode, operands }) in self.operations.iter().enumerate() {
-            let reads_as_field = opcode == "-"
+            let reads_as_field = is_dash(opcode)
                 || opcode
                     .bytes()
                     .take_while(|&byte| byte != b',')
@@ -326,6 +326,10 @@ impl fmt::Display for Epd {
             (clock, number) => write!(f, " hmvc {clock}; fmvn {number};"),
         }
     }
+}
+
+fn is_dash(word: &str) -> bool {
+    matches!(word, "-" | "–" | "—")
 }
 
 fn takes_strings(opcode: &str) -> bool {

@@ -273,9 +273,9 @@ impl Iterator for Lines<'_> {
 fn resembles_board(word: &str) -> bool {
     let is_placement = word.chars().all(|c| "/12345678KQRBNPkqrbnp".contains(c));
     let slashes = word.matches('/').count();
-    // A row of CSV has its board in a later column.
+    // A row of CSV has its board in a later column, and a line of JSON inside an object.
     !word.contains("//")
-        && !word.contains([',', ';'])
+        && !word.contains([',', ';', '{'])
         && (slashes == 7 || slashes >= 4 && is_placement)
 }
 

@@ -19,7 +19,7 @@ fn published_forms_are_read() {
         (",25", " \"25\";"),
         (" 0 1 ;D1 20 ;D2 400", " D1 20; D2 400;"),
         (" - bm Ra8#; id a;", " bm Ra8#; id \"a\";"),
-        (" - 3 40 bm Ra8#", " bm Ra8#; hmvc 3; fmvn 40;"),
+        (" – 3 40 bm Ra8#", " bm Ra8#; hmvc 3; fmvn 40;"),
         (" 0 1 - am Ra7", " am Ra7;"),
         (" 0 1 +M1 bm Ra8#", " +M1; bm Ra8#;"),
         (" c0 am I right", " c0 \"am\" \"I\" \"right\";"),
@@ -72,5 +72,6 @@ fn chess960_rights_are_kept_unless_standard_chess_is_asked_for() {
 #[test]
 fn a_board_that_lacks_a_rank_is_still_taken_for_epd() {
     assert_eq!(Input::new(&b"4k3/8/8/8/8/8/4K3 w - -"[..]).format(), Format::Epd);
+    assert_eq!(Input::new(&br#"{"fen":"4k3/8/8/8/8/8/8/4K3 w"}"#[..]).format(), Format::Pgn);
     assert_eq!(Input::new(&b"games/of/my/old/club\n1. e4"[..]).format(), Format::Pgn);
 }

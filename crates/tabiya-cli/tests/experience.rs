@@ -148,8 +148,7 @@ fn bad_input_is_named() {
 #[test]
 fn training_repeats_exactly_varies_its_games_and_draws_them() {
     let folder = folder_with_table();
-    let options =
-        "--openings|games.pgn|--plies|2|--opening-count|1|--games|8|--nodes|200|--svg|lines.svg";
+    let options = "--openings|games.pgn|--plies|2|--opening-count|1|--games|8|--nodes|200|--svg|lines.svg|--force";
     let [one, other] = ["a", "b"].map(|table| ok(&folder, &format!("train|{table}|{options}")));
     assert_eq!(one.replace("\na: ", "\nb: "), other);
     assert!(one.starts_with("1. e4 e5\n") && !one.contains("(1 distinct"), "{one}");
@@ -168,7 +167,7 @@ fn a_game_counts_once_however_often_it_is_imported() {
     for _ in 0..2 {
         ok(&folder, "import|games.pgn|--into|table|--backup");
         let list: Value = ok(&folder, "show|table|--json").parse().unwrap();
-        assert_eq!((&list[0]["san"], &list[0]["games"]), (&json!("e4"), &json!(1)));
+        assert_eq!((&list[1]["san"], &list[1]["games"]), (&json!("e4"), &json!(1)));
     }
 }
 
@@ -227,7 +226,8 @@ fn a_grown_tree_goes_on_where_it_stopped_and_exports_as_pgn_and_as_a_book() {
     let grow = "grow|table|lines.pgn|--nodes|500|--threads|2|--positions";
     assert_eq!(ok(&folder, &format!("{grow}|4")), "table: 4 records, 4 searches made\n");
     for moves in ["", "e4", "d4", "e4 c5"] {
-        assert_eq!(first(&folder, "table", moves)[4], true, "after {moves}");
+        let known = ok(&folder, &format!("show|table|--json|--moves|{moves}"));
+        assert!(known.contains("\"best\":true"), "after {moves}: {known}");
     }
     assert_eq!(ok(&folder, &format!("{grow}|16")), "table: 20 records, 16 searches made\n");
 

@@ -41,7 +41,7 @@ impl ScoredGame {
         let mut entries: Vec<Option<Entry>> = Vec::new();
         // The annotator's score for the side to move. The usual start is known to be level.
         let mut before = game.start().repeats(&Position::start()).then_some(Score::ZERO);
-        for ply in record.line.plies() {
+        for (number, ply) in record.line.plies().iter().enumerate() {
             let mover = game.position().side_to_move();
             let Some(mv) = ply.mv().filter(|&mv| game.play(mv).is_ok()) else { break };
             let (notes, mates) = (ply.notes(), game.position().is_checkmate());
@@ -54,8 +54,11 @@ impl ScoredGame {
                 let is_best = mates || (!is_faulted && (annotated.is_none() || holds));
                 Entry { is_best, ..Entry::new(mv, score, depth.unwrap_or(default_depth)) }
             });
-            if let (Some(entry), None, [.., Some(previous), _]) = (entry, annotated, &mut *entries)
+            if let Some(entry) = entry.filter(|_| annotated.is_none())
+                && let [.., Some(previous), _] = &mut *entries
+                && record.line.plies()[number - 2].notes().eval.is_none()
             {
+                // The engine has come to regret its last move.
                 previous.is_best &= !is_clearly_below(entry.score, previous.score);
             }
             entries.push(entry);

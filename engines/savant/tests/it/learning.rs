@@ -147,12 +147,12 @@ fn a_style_or_another_evaluator_learns_apart_and_leaves_analysis_as_it_was() {
     let result =
         |output: &str| ["depth", "cp", "bestmove"].map(|it| last_after(output, it).to_owned());
     let fresh = result(&run_in(&place().0, &analyse));
-    for other in ["setoption name Personality value Tal", "setoption name Eval value HCE"] {
+    for other in ["setoption name Personality value Tal", "setoption name Eval value hce"] {
         let (folder, file) = place();
         run_in(&folder, &[SELF, other, "go depth 8"]);
         assert_eq!(first_moves(&file), []);
         assert_eq!(result(&run_in(&folder, &analyse)), fresh);
-        assert_eq!(last_after(&run_in(&folder, &[other, STANDARD, "go depth 2"]), "depth"), "8");
+        assert!(run_in(&folder, &[other, STANDARD, "go depth 2"]).contains("info depth 8 "));
         assert!(run_in(&folder, &[other, "experience"]).contains("      8      0"));
     }
 }

@@ -39,9 +39,10 @@ jobs:
       RUSTUP_TOOLCHAIN: "1.94"
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --target wasm32-unknown-unknown
       - run: cargo check --workspace --locked
       - run: .ci/wasm
+      - run: .ci/wasm --lint
 
   licences:
     runs-on: ubuntu-latest

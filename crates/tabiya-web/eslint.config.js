@@ -19,6 +19,7 @@ export default [
     },
   },
   { files: ["page/**"], languageOptions: { globals: globals.browser } },
+  { files: ["site/**"], languageOptions: { globals: globals.serviceworker } },
   // Tests run in Node.js, and hand some of their functions to the page.
   { files: ["browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,68 +1,132 @@
-/** Starts the server and Chromium for a file of tests, and acts on the page as a player does. */
+/**
+ * Starts a host and Chromium for a file of tests, and acts on the page as a player does. With SITE,
+ * the folder of a static site, the tests run against that; otherwise against `tabiya play`.
+ */
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
-import { createInterface } from "node:readline";
+import { text as readText } from "node:stream/consumers";
 import { after, before } from "node:test";
 import { chromium } from "playwright-core";
+import { root, startFileServer, startProgram } from "./hosts.js";
 
-const root = resolve(import.meta.dirname, "../../..");
+export const { SITE } = process.env;
 export const KEY = "tabiya.play";
 export const FIXTURE = readFileSync(resolve(root, "fixtures/play-v1.json"), "utf8");
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-let server, browser, url;
+let host, browser;
 
 function findBrowser() {
-  const name = process.env.CHROMIUM ?? "chromium";
+  // The whole browser takes twice the time to open a profile.
+  const name = process.env.CHROMIUM ?? "chromium-headless-shell";
   const found = process.env.PATH.split(delimiter).map((dir) => resolve(dir, name)).find(existsSync);
   return found ?? assert.fail(`${name} is not on PATH; set CHROMIUM`);
 }
 
 before(async () => {
-  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
-  const binary = process.env.TABIYA ?? resolve(target, "debug/tabiya");
-  server = spawn(binary, ["play", "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
-  await once(server, "spawn");
-  [url] = await once(createInterface(server.stdout), "line");
-  browser = await chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
+  host = await (SITE ? startFileServer(SITE) : startProgram());
+  browser = await chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"] });
 });
 
 after(async () => {
-  server?.kill();
+  host?.stop();
   await browser?.close();
 });
 
 /**
- * Opens the page in a new profile, which holds `saved` if that is given. The test fails if the page
- * throws, breaks its Content-Security-Policy or asks anything of another origin.
+ * A new profile, which holds `saved` if that is given. The test fails if a page throws, logs an error
+ * other than those that `allowed` matches, or asks anything of another origin.
  */
-export async function open(t, { saved, ...options } = {}) {
+export async function newProfile(t, { saved, allowed, url = host.url, ...options } = {}) {
   const { origin } = new URL(url);
   const localStorage = saved === undefined ? [] : [{ name: KEY, value: saved }];
   const context = await browser.newContext({
     viewport: { width: 1366, height: 850 },
     reducedMotion: "reduce",
+    serviceWorkers: "block",
+    baseURL: url,
     storageState: { cookies: [], origins: [{ origin, localStorage }] },
     ...options,
   });
   const faults = [];
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
   context.on("weberror", (fault) => faults.push(fault.error().stack));
-  context.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
+  context.on("console", (line) => line.type() !== "error" || allowed?.test(line.text()) || faults.push(line.text()));
   context.on("request", (sent) => new URL(sent.url()).origin === origin || faults.push(sent.url()));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  return context;
+}
+
+/** The browser logs each request that the server refuses, which some tests bring about. */
+export const REFUSALS = { allowed: /status of 422/ };
+
+export const ready = (page) => page.locator("#main:not([aria-busy])").waitFor();
+
+export async function openTab(context, address = "") {
   const page = await context.newPage();
-  await page.goto(url);
-  await page.locator("#board").waitFor();
+  await page.goto(address);
+  await ready(page);
   return page;
 }
+
+export const open = async (t, options) => openTab(await newProfile(t, options));
+
+export async function reload(page) {
+  await page.reload();
+  await ready(page);
+}
+
+/** Calls one of the page's own functions for a route, and so goes through its transport. */
+export const callApi = (page, name, ...parameters) =>
+  page.evaluate(
+    async ([route, values]) => (await import(new URL("engine/api.js", document.scripts[0].src)))[route](...values),
+    [name, parameters],
+  );
+
+/** Puts these games into the page's database, and returns all that it holds. */
+export const storedGames = (page, added = []) =>
+  page.evaluate(async (games) => {
+    const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+    const database = await result(indexedDB.open("tabiya"));
+    const store = database.transaction("games", "readwrite").objectStore("games");
+    for (const game of games) store.put(game);
+    const all = await result(store.getAll());
+    database.close();
+    return all;
+  }, added);
+
+export const bookmark = (page) => page.evaluate(() => JSON.parse(sessionStorage.getItem("tabiya.tab")));
+
+export async function storedGame(page) {
+  const { id } = await bookmark(page);
+  return (await storedGames(page)).find((game) => game.id === id);
+}
+
+/** What follows the tags in the stored game's PGN, on one line. */
+export const movetext = async (page) => (await storedGame(page)).pgn.replace(/^\[.*\n/gm, "").replace(/\s+/g, " ").trim();
+
+export async function downloaded(page, action) {
+  const [file] = await Promise.all([page.waitForEvent("download"), action()]);
+  return readText(await file.createReadStream());
+}
+
+export async function upload(page, buffer) {
+  await press(page, "FEN and PGN");
+  await page.locator("#import-file").setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer });
+}
+
+export async function type(page, move) {
+  await page.locator("#entry-play:not([aria-disabled])").waitFor();
+  await page.getByLabel("Type a move").fill(move);
+  await page.keyboard.press("Enter");
+}
+
+export const visit = (page, hasText) => page.locator("#moves button", { hasText }).first().click();
 
 /** The fixture's text, after `change` has had its way with the state. */
 export function savedWith(change) {
@@ -73,23 +137,24 @@ export function savedWith(change) {
 
 export const savedText = (page) => page.evaluate((key) => localStorage.getItem(key), KEY);
 export const savedState = async (page) => JSON.parse(await savedText(page));
-export const square = (page, name) => page.locator(`[data-square=${name}]`);
+export const square = (page, name) => page.locator(`#board [data-square=${name}]`);
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const moves = (page) => page.locator("#moves button").allTextContents();
+export const moves = (page) => page.locator("#moves .row button").allTextContents();
 export const shows = (page, id, hasText) => page.locator(`#${id}`, { hasText }).waitFor();
 
-/** Waits until the game has this many plies and the player can move. */
+/** Waits until play has come this many plies and the player can move. */
 export async function turnAfter(page, plies) {
   await page.waitForFunction(
     (count) =>
-      document.querySelectorAll("#moves button").length === count &&
+      document.querySelectorAll("#moves .row button:not(.taken-back)").length === count &&
+      /Your move/.test(document.getElementById("status").textContent) &&
       document.querySelector(".movable"),
     plies,
   );
 }
 
 export async function clickMove(page, from, to) {
-  await page.locator(`[data-square=${from}].movable`).click();
+  await page.locator(`#board [data-square=${from}].movable`).click();
   await square(page, to).click();
 }
 

@@ -1,6 +1,10 @@
-/** The suites share one process, and so one server and one browser. */
+/** The suites share one process, and so one host and one browser. */
 
 import "./playing.js";
 import "./saving.js";
 import "./transfer.js";
+import "./studying.js";
+import "./losing.js";
+import "./scale.js";
+import "./site.js";
 import "./access.js";

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  PHONE, clickMove, load, moves, open, press, savedState, savedWith, shows, square, turnAfter,
+  PHONE, REFUSALS, SITE, callApi, clickMove, load, moves, movetext, open, press, reload, savedState, savedWith, shows, square,
+  storedGame, storedGames, turnAfter, type, visit,
 } from "./harness.js";
 
 const marked = (page, mark) =>
@@ -22,34 +23,38 @@ test("a game is played to its end, reviewed, and kept with the bandit across a r
   const page = await open(t, { saved });
   const isOver = page.locator("#review");
   // A strong level chooses the player's moves, which are then clicked on the board.
-  for (;;) {
-    await page.locator(".movable").or(isOver).filter({ visible: true }).first().waitFor();
+  for (let plies = 0; ; plies += 2) {
+    await page.locator("#entry-play:not([aria-disabled])").waitFor();
     if (await isOver.isVisible()) break;
-    const data = { game: (await savedState(page)).game, level: 14, seed: 0 };
-    const { ply } = await (await page.request.post(`${page.url()}api/reply`, { data })).json();
+    const line = { start: (await storedGame(page)).fen, moves: [] };
+    const { ply } = await callApi(page, "reply", line, { level: 14, seed: 0 }, 14);
     await clickMove(page, ply.from, ply.to);
     if (ply.promotion) await page.locator(`#promotion [value=${ply.promotion}]`).click();
-    await page.locator("#moves button").nth(data.game.moves.length).waitFor();
+    await page.locator("#moves button").nth(plies).waitFor();
   }
   await shows(page, "status", "White wins");
   await shows(page, "announcements", "White wins. Checkmate");
   assert.equal((await marked(page, "in-check")).length, 1);
 
   await page.locator("#mistakes button").first().click();
-  assert.equal(await page.locator("#arrows path").count(), 2);
+  assert.equal(await page.locator(".arrows path").count(), 2);
   assert.equal(await page.locator("#graph circle").count(), await page.locator("#mistakes li").count());
 
   const [state, list] = [await savedState(page), await moves(page)];
-  const arms = await page.locator("#arms").textContent();
-  assert.ok(state.bandit.arms.filter(({ pulls }) => pulls > 0).length >= 2, arms);
-  await page.reload();
+  assert.ok(state.bandit.arms.filter(({ pulls }) => pulls > 0).length >= 2);
+  await reload(page);
   await page.locator("#graph").waitFor();
   assert.deepEqual([await savedState(page), await moves(page)], [state, list]);
-  assert.equal(await page.locator("#arms").textContent(), arms);
+
+  await press(page, "Rematch");
+  await turnAfter(page, 1);
+  await shows(page, "arms", new RegExp(state.bandit.arms.map(({ pulls }) => `${pulls} move`).join(".*")));
+  await press(page, "History");
+  await shows(page, "history-rows", /Player – Tabiya, level 1.*level 1 · accuracy \d+%1-0/);
 });
 
 test("moves are dragged, keyed and typed, and illegal ones are not played", async (t) => {
-  const page = await open(t);
+  const page = await open(t, REFUSALS);
   await drag(page, "e2", "e5");
   await page.locator("[data-square=g1].movable").click();
   assert.deepEqual([await marked(page, "target"), await moves(page)], [["f3", "h3"], []]);
@@ -70,12 +75,15 @@ test("moves are dragged, keyed and typed, and illegal ones are not played", asyn
   await shows(page, "announcements", "White: bishop f1 to g2.");
 
   await press(page, "Previous move");
-  assert.deepEqual([await marked(page, "last"), await marked(page, "movable")], [["f1", "g2"], []]);
+  assert.deepEqual(await marked(page, "last"), ["f1", "g2"]);
 });
 
 test("a pawn promotes to the piece chosen, by touch too", async (t) => {
   const page = await open(t, PHONE);
   await load(page, "8/P6p/7k/8/8/8/7P/K7 w - - 0 50");
+  await press(page, "Play from here");
+  await press(page, "White");
+  await turnAfter(page, 0);
   for (const choice of ["Cancel", "Knight"]) {
     assert.deepEqual(await moves(page), []);
     await square(page, "a7").tap();
@@ -87,25 +95,26 @@ test("a pawn promotes to the piece chosen, by touch too", async (t) => {
   assert.equal(await square(page, "a8").getAttribute("aria-label"), "a8, white knight");
 });
 
-test("Black can be played, with hint, undo and resignation", async (t) => {
+test("Black can be played, with a hint, a take-back and resignation", async (t) => {
   const page = await open(t);
   await press(page, "New game");
   await press(page, "Black");
   await turnAfter(page, 1);
-  assert.equal(await page.locator(".square").first().getAttribute("data-square"), "h1");
+  assert.equal(await page.locator("#board .square").first().getAttribute("data-square"), "h1");
   await shows(page, "source", "opening book");
 
   await press(page, "Hint");
   await shows(page, "status-detail", "Hint: ");
-  assert.equal(await page.locator("#arrows .better").count(), 1);
+  assert.equal(await page.locator(".arrows .better").count(), 1);
   await clickMove(page, "g8", "f6");
   await turnAfter(page, 3);
-  await press(page, "Undo");
+  await press(page, "Take back");
   await turnAfter(page, 1);
 
   await press(page, "Resign");
   await page.locator("#resignation [value=resign]").click();
   await shows(page, "status-detail", "Resignation, 1-0");
+  assert.match(await movetext(page), /^1\. (\w+) \(1\. \1 Nf6 2\. \S+\) 1-0$/);
   await press(page, "Undo");
   await turnAfter(page, 1);
 });
@@ -124,11 +133,66 @@ test("the bandit changes the level by itself, but learns nothing from a helped m
   }
 });
 
-test("play goes on once a silent server is back", async (t) => {
-  const page = await open(t);
+test("play goes on once a silent server is back", { skip: Boolean(SITE) }, async (t) => {
+  const page = await open(t, { allowed: /ERR_FAILED/ });
   await page.route("**/api/reply", (route) => route.abort(), { times: 1 });
   await clickMove(page, "e2", "e4");
   await shows(page, "notices", "does not answer");
   await press(page, "Try again");
   await turnAfter(page, 2);
+});
+
+test("play from an earlier position keeps the moves that it leaves", async (t) => {
+  const page = await open(t, { saved: savedWith(() => {}) });
+  await visit(page, "Nc6");
+  await type(page, "Bb5");
+  await shows(page, "status-detail", "in a variation");
+  await press(page, "Play from here");
+  await turnAfter(page, 6);
+  assert.match(await movetext(page), /3\. Bb5 \(3\. Bc4 \{The Italian Game\} .* Bg4\) 3\.\.\. /);
+});
+
+test("a game starts with a rating, a style and clocks, takes premoves, and is lost on time", async (t) => {
+  const page = await open(t);
+  await press(page, "New game");
+  await page.locator("#new-level").selectOption("3");
+  await page.locator("#new-style").selectOption("Tal");
+  await page.locator("#new-clock").selectOption("2+1");
+  await press(page, "White");
+  await shows(page, "player-bottom", "2:00");
+  await shows(page, "personality", "Tal, as you chose");
+
+  // With time stopped, the opponent stays in its pause while the premove is made.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await clickMove(page, "g2", "g3");
+  await page.locator("#moves button").waitFor();
+  await clickMove(page, "f1", "g2");
+  assert.deepEqual([await marked(page, "premove"), await moves(page)], [["f1", "g2"], ["g3"]]);
+  await page.clock.resume();
+  await turnAfter(page, 4);
+  assert.match(await movetext(page), /2\. Bg2 \{\[%clk 0:02:0[01]/);
+
+  await press(page, "Offer a draw");
+  await shows(page, "status-detail", "declines");
+  await page.clock.fastForward("02:05");
+  await shows(page, "status-detail", "White ran out of time, 0-1");
+  const { pgn, match } = await storedGame(page);
+  assert.match(pgn, /TimeControl "120\+1"[^]*Termination "time forfeit"/);
+  assert.deepEqual([match.level, match.style, match.clock.white], [3, "Tal", 0]);
+});
+
+test("an opponent that is a rook down shows it and takes a draw, and the game played from is kept", async (t) => {
+  const page = await open(t);
+  await load(page, '[White "Ann"]\n[Result "1-0"]\n[FEN "6k1/5pp1/7p/8/8/8/5PPP/R5K1 w - - 0 9"]\n9. h3 h5');
+  await page.getByText("moves may be missing").first().waitFor();
+  await press(page, "Latest move");
+  await press(page, "Play from here");
+  await press(page, "White");
+  await turnAfter(page, 2);
+  await shows(page, "player-bottom", "+5");
+  await press(page, "Offer a draw");
+  await shows(page, "status-detail", "Agreement, ½-½");
+  const games = (await storedGames(page)).map(({ row }) => `${row.white} ${row.result}`);
+  assert.deepEqual(games.sort(), ["Ann 1-0", "Player 1/2-1/2"]);
 });

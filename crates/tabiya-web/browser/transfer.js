@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
-import { text } from "node:stream/consumers";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { resolve } from "node:path";
 import { test } from "node:test";
-import { FIXTURE, clickMove, load, moves, open, paste, press, savedState, shows, turnAfter } from "./harness.js";
+import {
+  FIXTURE, REFUSALS, downloaded, load, moves, newProfile, open, openTab, paste, press, reload, shows, storedGame, upload,
+} from "./harness.js";
+import { program, root } from "./hosts.js";
 
 const MARKUP = "<img id=intruder src=x onerror=alert(1)><b id=intruder>&amp;";
 
@@ -13,24 +18,27 @@ test("markup in a PGN stays text wherever it is shown", async (t) => {
   };
   const game = `[White "${MARKUP}"]\n[Black "${MARKUP}"]\n1. f3 e5 2. g4 Qh4# {${MARKUP}} 0-1\n\n`;
   await paste(page, `${game}[White "?"]\n[Variant "${MARKUP}"]\n1. e4 *`);
-  await assertText("import-games button");
-  await assertText("import-games .error");
-  await page.locator("#import-games button").click();
-  for (const id of ["player-top", "player-bottom", "comment"]) await assertText(id);
+  await assertText("file-rows button");
+  await assertText("file-rows .error");
+  await page.locator("#file-rows button").click();
+  for (const id of ["player-top", "player-bottom", "moves"]) await assertText(id);
 
-  await page.reload();
-  await assertText("comment");
+  await reload(page);
+  await assertText("moves");
   await page.locator("#graph").waitFor();
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, "Save annotated PGN")]);
-  assert.ok((await text(await file.createReadStream())).includes(`[White "${MARKUP}"]`));
+  await press(page, "Add to the game");
+  await shows(page, "moves", "was better");
+  await press(page, "History");
+  await assertText("history-rows");
+  assert.ok((await downloaded(page, () => press(page, "Save all as PGN"))).includes(`[White "${MARKUP}"]`));
 });
 
 test("a game goes out and comes back, and bad text changes nothing", async (t) => {
-  const page = await open(t, { saved: FIXTURE });
-  const list = await moves(page);
+  const page = await open(t, { saved: FIXTURE, ...REFUSALS });
+  const [list, game] = [await moves(page), await storedGame(page)];
   await paste(page, "1. e4 e5 2. Ke3");
   await shows(page, "transfer-message", /line 1.*Ke3/);
-  assert.deepEqual(await savedState(page), JSON.parse(FIXTURE));
+  assert.deepEqual(await storedGame(page), game);
 
   const fen = "r2qk2r/ppp2ppp/2np1n2/2b1p3/2B1P1b1/2PP1N2/PP3PPP/RNBQ1RK1 w kq - 2 7";
   assert.equal(await page.getByLabel("This position").inputValue(), fen);
@@ -41,19 +49,53 @@ test("a game goes out and comes back, and bad text changes nothing", async (t) =
 
   await load(page, fen);
   assert.deepEqual(await moves(page), []);
-  await press(page, "FEN and PGN");
-  const buffer = Buffer.from(`\ufeff${pgn}`, "utf16le");
-  await page.locator("#import-file").setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer });
+  await upload(page, Buffer.from(`\ufeff${pgn}`, "utf16le"));
   await shows(page, "moves", "Bg4");
   assert.deepEqual(await moves(page), list);
 });
 
-test("a resigned game can be played on, and then has other players", async (t) => {
+test("a position is set up on the board and shared as a link", async (t) => {
+  const page = await open(t, REFUSALS);
+  await press(page, "New game");
+  await press(page, "Set up a position");
+  await press(page, "Empty board");
+  for (const [piece, at] of [["white king", "a1"], ["white king", "e1"], ["white rook", "h1"], ["black king", "e8"]]) {
+    await press(page, "Analyse");
+    await shows(page, "editor-message", /no legal position.*king/);
+    await press(page, piece);
+    await page.locator(`#editor-board [data-square=${at}]`).click();
+  }
+  await page.getByLabel("White O-O", { exact: true }).check();
+  await press(page, "Analyse");
+  await page.locator("#lines li").first().waitFor();
+  await press(page, "FEN and PGN");
+  const link = await page.getByLabel("A link to it").inputValue();
+  await page.close();
+
+  const other = await openTab(await newProfile(t, REFUSALS), link);
+  await other.locator("#lines li").first().waitFor();
+  assert.equal((await storedGame(other)).fen, "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+  await other.goto("#fen=8/8");
+  await shows(other, "notices", "link's position cannot be opened");
+});
+
+const annotated = resolve(root, process.env.TABIYA_DATA ?? "../shared/data", "pgn/annotated");
+
+test("each annotated game is saved as `tabiya pgn` writes it", { skip: !existsSync(annotated) }, async (t) => {
   const page = await open(t);
-  await load(page, '[White "Ann"]\n[Black "Bo"]\n[Result "1-0"]\n1. e4 e5 2. Nf3');
-  await page.getByText("moves may be missing").first().waitFor();
-  await press(page, "Play on from here");
-  await clickMove(page, "b8", "c6");
-  await turnAfter(page, 5);
-  assert.ok((await savedState(page)).game.tags.every(([, value]) => value !== "Ann"));
+  for (const file of readdirSync(annotated).map((name) => resolve(annotated, name))) {
+    const expected = execFileSync(program, ["pgn", file, "--to", "pgn"], { encoding: "utf8" });
+    const count = expected.match(/^\[Event /gm).length;
+    await upload(page, readFileSync(file));
+    let saved = "";
+    for (let index = 0; index < count; index += 1) {
+      if (index > 0) await press(page, "The last file's games");
+      if (count > 1) await page.locator("#file .game").nth(index).click();
+      await page.locator("dialog[open]").waitFor({ state: "detached" });
+      await press(page, "FEN and PGN");
+      saved += await downloaded(page, () => press(page, "Save PGN"));
+    }
+    await press(page, "Close");
+    assert.equal(saved, expected);
+  }
 });

@@ -1,12 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 mod api;
-mod assets;
-mod engine;
-mod guard;
-mod http;
-mod limits;
-mod refusal;
+#[cfg(feature = "server")]
 mod server;
 
+pub use api::{Api, ApiError};
+#[cfg(feature = "server")]
 pub use server::Server;

@@ -12,7 +12,10 @@ mod avx2;
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(not(target_feature = "simd128"))]
 mod scalar;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 /// Values in a [`Block`].
 pub(crate) const LANES: usize = crate::limits::WIDTH_STEP;

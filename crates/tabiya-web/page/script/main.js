@@ -1,93 +1,66 @@
-/** Opens the saved game, and connects it to the panels. */
+/** Draws the last position at once, and connects the state to the views when the engine has arrived. */
 
-import * as api from "./api.js";
-import { CoachPanel } from "./coach.js";
-import { Controls, outcome } from "./controls.js";
-import { byId } from "./dom.js";
-import { InsightPanel } from "./insight.js";
-import { MoveList } from "./move-list.js";
-import { announce, dismiss, notify } from "./notices.js";
-import { ReviewPanel } from "./review.js";
-import { Unreadable, freshState, parseSaved } from "./saved.js";
-import { Session } from "./session.js";
-import { SettingsPanel } from "./settings.js";
-import { Store } from "./store.js";
-import { Table } from "./table.js";
-import { connectTransfer } from "./transfer.js";
+import { isStaticSite } from "./engine/api.js";
+import { openApp } from "./state/app.js";
+import { readBookmark } from "./state/bookmark.js";
+import { emit, fail, on } from "./state/events.js";
+import { Library } from "./state/library.js";
+import { Preferences } from "./state/preferences.js";
+import { Board } from "./views/board.js";
+import { CoachPanel } from "./views/coach.js";
+import { Controls } from "./views/controls.js";
+import { byId } from "./views/dom.js";
+import { connectHistory } from "./views/history.js";
+import { InsightPanel } from "./views/insight.js";
+import { LinesPanel } from "./views/lines.js";
+import { MoveList } from "./views/move-list.js";
+import { connectNewGame } from "./views/new-game.js";
+import { NotesPanel } from "./views/notes.js";
+import { notify } from "./views/notices.js";
+import { keepOffline } from "./views/offline.js";
+import { START } from "./views/pieces.js";
+import { ReviewPanel } from "./views/review.js";
+import { SettingsPanel } from "./views/settings.js";
+import { Table } from "./views/table.js";
+import { connectTags } from "./views/tags.js";
+import { connectTransfer } from "./views/transfer.js";
+import { reportLastGame, reportTrouble } from "./views/trouble.js";
 import { reason } from "./words.js";
 
-/** @import { Saved, Setup } from "./types.js" */
-
-/**
- * Has the server check a state, and describe its game and its bandit.
- * @param {Saved} state
- */
-async function examine(state) {
-  const [view, coaching] = await Promise.all([api.view(state.game), api.coach(state)]);
-  return { state, view, coaching };
-}
-
-/**
- * @param {Store} store
- * @param {Setup} setup
- */
-async function open(store, setup) {
-  const fresh = freshState(setup.defaultLevel);
-  try {
-    if (store.text !== null) return await examine(parseSaved(store.text));
-  } catch (error) {
-    if (!(error instanceof Unreadable || error instanceof api.Refusal)) throw error;
-    store.protect(error.message, () => fresh);
-  }
-  return examine(fresh);
-}
-
 async function start() {
-  const store = new Store();
-  const setup = await api.setup();
-  const { state, view, coaching } = await open(store, setup);
+  const [preferences, library, bookmark] = [new Preferences(), new Library(), readBookmark()];
+  document.documentElement.dataset.theme = preferences.saved.settings.theme;
+  const own = bookmark && (await library.get(bookmark.id));
+  const game = own ?? (await library.get(preferences.saved.current ?? ""));
+  const board = new Board("board");
+  board.show({ fen: game?.fen ?? START, turn: "white", check: null }, game?.match?.player ?? "white");
+  board.mark([], undefined, []);
 
-  function changed() {
-    store.write(state);
-    for (const panel of panels) panel.render();
-  }
-
-  /** @param {unknown} error */
-  function failed(error) {
-    const retry = () => {
-      dismiss("server");
-      session.refresh();
-    };
-    notify("server", reason(error), { "Try again": retry });
-  }
-
-  const session = new Session(state, view, coaching, {
-    changed,
-    failed,
-    replied: (ply) => table.present(ply, false),
-    hinted: (ply) => announce(`Hint: ${ply.spoken}.`),
-    ended: () => session.ending && announce(`${outcome(session.ending).join(". ")}.`),
-    adapted: (level) => announce(`The level is now ${level}.`),
-  });
-  const table = new Table(session, setup);
-  /** @type {{ render: () => void }[]} */
+  reportTrouble(preferences);
+  const app = await openApp(library, preferences, { game, path: own && bookmark?.path });
+  if (game && app.fault) reportLastGame(game, app.fault);
+  const table = new Table(app, board);
   const panels = [
-    new SettingsPanel(session, changed),
+    new SettingsPanel(app),
     table,
-    new Controls(session, table, failed),
-    new CoachPanel(session, setup),
-    new InsightPanel(session),
-    new ReviewPanel(session),
-    new MoveList(session),
+    new Controls(app, table),
+    new LinesPanel(app),
+    new CoachPanel(app),
+    new InsightPanel(app),
+    new ReviewPanel(app),
+    new NotesPanel(app),
+    new MoveList(app),
   ];
-  connectTransfer(session, setup);
-  store.onSuperseded = () => {
-    session.halt();
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    for (const id of ["masthead", "main"]) byId(id).inert = true;
-  };
+  on("changed", () => panels.forEach((panel) => panel.render()));
+  for (const connect of [connectNewGame, connectHistory, connectTags, connectTransfer]) connect(app);
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) app.session.catchUp().catch(fail);
+    emit("changed");
+  });
+  emit("changed");
+  document.body.classList.remove("loading");
   byId("main").removeAttribute("aria-busy");
-  session.refresh();
+  if (isStaticSite) await keepOffline();
 }
 
-start().catch((error) => notify("server", reason(error), { Reload: () => location.reload() }));
+start().catch((error) => notify("engine", reason(error), { Reload: () => location.reload() }));

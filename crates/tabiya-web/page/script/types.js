@@ -1,48 +1,86 @@
-/** The shapes of the saved state and of the server's answers. Only the type checker reads this. */
+/** The shapes of what is saved and of the engine's answers. Only the type checker reads this. */
 
 /** @typedef {"white" | "black"} Color */
 
 /**
- * A game as PGN has it. A ply's number is the count of moves up to and including it.
- * @typedef {object} GameRecord
+ * A position, with the moves that led to it.
+ * @typedef {object} Line
  * @property {string | null} start A FEN, or null for the usual start.
  * @property {string[]} moves In UCI notation.
- * @property {[string, string][]} tags
- * @property {Record<number, string>} comments By ply.
- * @property {string | null} result One that the moves need not show, as after a resignation.
  */
 
 /**
- * @typedef {object} Sitting
- * @property {Color} player
- * @property {number} seed
- * @property {boolean} resigned
- * @property {boolean} assisted Whether the next move follows a hint or an undo.
- * @property {Record<number, Source>} sources Where the opponent's moves came from, by ply.
+ * A game as it is stored. The PGN holds all its moves, notes and tags.
+ * @typedef {object} Game
+ * @property {number} version
+ * @property {string} id
+ * @property {number} changed When, in milliseconds since 1970.
+ * @property {string} pgn
+ * @property {Row} row What a list shows of it.
+ * @property {string} fen The position to draw until the engine has arrived.
+ * @property {boolean} isDraft Nothing was done to it yet, so the history leaves it out.
+ * @property {boolean} isAnalysing
+ * @property {Match | null} match Null unless it is played against the engine.
+ * @property {SavedReview | null} review
  */
 
-/** @typedef {GameRecord & Sitting} Game */
+/**
+ * @typedef {object} Match
+ * @property {Color} player
+ * @property {number} level
+ * @property {string} style
+ * @property {number} seed
+ * @property {number} plies How far along the main line play has come. Later moves were taken back.
+ * @property {boolean} assisted Whether the next move follows help.
+ * @property {Record<string, Source>} sources Where the opponent's moves came from, by `Node.label`.
+ * @property {Clock | null} clock
+ * @property {string | null} reason Why it ended.
+ */
+
+/** @typedef {Record<"initial" | "increment" | Color, number>} Clock In milliseconds, as the turn began. */
+/** @typedef {Pick<Match, "player" | "level" | "style"> & { timeControl: string }} Terms */
 /** @typedef {{ kind: string, level: number }} Source */
 /** @typedef {{ theme: string, evaluation: boolean, sound: boolean }} Settings */
 
 /**
+ * What is saved beside the games.
  * @typedef {object} Saved
  * @property {string} format
  * @property {number} version
- * @property {Game} game
+ * @property {string | null} current The game that a new tab opens.
  * @property {number} level
+ * @property {string} style
+ * @property {string} timeControl Minutes and seconds, such as "5+3", or "" for no clock.
  * @property {string} coaching "off", "suggest" or "automatic".
- * @property {object | null} bandit Only the server reads it.
+ * @property {object | null} bandit Only the engine reads it.
  * @property {Settings} settings
+ */
+
+/**
+ * The one game that version 1 of the saved state holds.
+ * @typedef {object} OldGame
+ * @property {string | null} start
+ * @property {string[]} moves
+ * @property {[string, string][]} tags
+ * @property {Record<number, string>} comments
+ * @property {string | null} result
+ * @property {Color} player
+ * @property {number} seed
+ * @property {boolean} resigned
+ * @property {boolean} assisted
+ * @property {Record<number, Source>} sources
  */
 
 /**
  * @typedef {object} Setup
  * @property {{ level: number, name: string, rating: number }[]} levels
  * @property {number} defaultLevel
+ * @property {Style[]} styles
  * @property {number} balancedWithin In centipawns.
- * @property {number} maxRequestBytes
+ * @property {number} maxFileBytes
  */
+
+/** @typedef {{ name: string, plan: string }} Style */
 
 /**
  * A position.
@@ -66,10 +104,41 @@
  * @property {boolean} capture
  */
 
+/**
+ * @typedef {object} Notes
+ * @property {string} comment
+ * @property {string[]} shapes Arrows and circles as PGN has them, such as "Ge2e4".
+ * @property {number[]} [glyphs]
+ * @property {number | null} [clock] In milliseconds.
+ * @property {Score | null} [score]
+ * @property {string} [intro] The comment before a variation, which only its first move has.
+ * @property {string} [afterword] The comment after it.
+ */
+
 /** @typedef {Move & Frame} Ply A move with the position after it. */
+
+/**
+ * A game as the engine describes it.
+ * @typedef {object} Described
+ * @property {string} pgn
+ * @property {[string, string][]} tags
+ * @property {string | null} result
+ * @property {Ending | null} ending How the rules end the main line.
+ * @property {((Frame | (Ply & { parent: number })) & Notes)[]} nodes The start first.
+ * @property {number} at The node where the edits ended.
+ * @property {string[]} [warnings] What the reader had to repair.
+ */
+
+/**
+ * The engine's `edit.rs` says what each does.
+ * @typedef {"promote" | "mainLine" | "stepAside" | "remove" | { play: string } | { comment: string }
+ *   | { intro: string } | { glyphs: number[] } | { clock: number | null } | { shape: string }
+ *   | { tag: [string, string | null] } | { finish: string } | { timeout: Color }} Edit
+ */
+
 /** @typedef {{ ply: Ply, source: Source }} Reply */
 /** @typedef {{ result: string, reason: string }} Ending */
-/** @typedef {{ start: Frame, plies: Ply[], legal: Ply[], ending: Ending | null }} View */
+/** @typedef {{ legal: Ply[], premoves: { from: string, targets: string[] }[], ending: Ending | null }} View */
 
 /**
  * From White's view. With a mate, `cp` is just a large number of the right sign.
@@ -79,9 +148,11 @@
 /**
  * @typedef {object} Evaluation
  * @property {Score} score
- * @property {Record<Color, { name: string, plan: string }>} personality
+ * @property {Record<Color, Style>} personality
  * @property {{ name: string, cp: number }[]} features The largest first, from White's view.
  */
+
+/** @typedef {{ depth: number, lines: { score: Score, plies: Ply[] }[] }} Lines */
 
 /**
  * @typedef {object} Coaching
@@ -94,17 +165,22 @@
  */
 
 /** @typedef {{ ply: number, grade: string, mark: string, better: Ply | null }} Mistake */
-/** @typedef {Record<"moves" | "best" | "inaccuracies" | "mistakes" | "blunders", number>} Summary */
+/** @typedef {Record<"inaccuracies" | "mistakes" | "blunders", number> & { accuracy: number | null }} Summary */
 
 /**
  * @typedef {object} Review
  * @property {{ score: Score, points: number }[]} positions With the points that White can expect.
  * @property {Mistake[]} mistakes
  * @property {Record<Color, Summary>} summary
- * @property {string} pgn
  */
 
-/** @typedef {{ game: GameRecord, turn: Color, abridged: boolean, warnings: string[] }} Imported */
-/** @typedef {{ games: (Imported | { error: string })[], more: boolean }} Import */
+/** @typedef {Review & { moves: string }} SavedReview It holds while the main line has these moves. */
+
+/**
+ * A game in a list. One without moves has a `fen`.
+ * @typedef {Record<"white" | "black" | "event" | "date", string> & Record<"result" | "fen", string | null>} Row
+ */
+
+/** @typedef {(route: string, body: string | Blob, signal?: AbortSignal) => Promise<any>} Transport */
 
 export {};

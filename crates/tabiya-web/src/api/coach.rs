@@ -5,10 +5,9 @@ use serde_json::{Value, json};
 use tabiya_board::Game;
 use tabiya_skill::{Arm, Bandit, Level, quality};
 
-use super::Answer;
+use super::engine::Engine;
+use super::error::{Answer, ApiError};
 use super::game::GameText;
-use crate::engine::Engine;
-use crate::refusal::Refusal;
 
 #[derive(Deserialize)]
 pub(super) struct Request {
@@ -56,11 +55,11 @@ pub(super) fn coach(engine: &Engine, request: Request) -> Answer {
 }
 
 /// The qualities of the last move and the one before, from the scores on either side of each.
-fn judge(engine: &Engine, mut game: Game) -> Result<[f64; 2], Refusal> {
+fn judge(engine: &Engine, mut game: Game) -> Result<[f64; 2], ApiError> {
     let mut qualities = [0.0; 2];
     let mut after = engine.quick_score(&game);
     for judged in &mut qualities {
-        game.undo().ok_or_else(|| Refusal::invalid("an exchange needs two moves"))?;
+        game.undo().ok_or_else(|| ApiError::invalid("an exchange needs two moves"))?;
         let before = engine.quick_score(&game);
         *judged = quality(before, -after);
         after = before;

@@ -8,11 +8,11 @@ use tabiya_logistic::{Feature, Logistic};
 use tabiya_personality::Class;
 use tabiya_search::Limits;
 
+use super::engine::Engine;
+use super::error::{Answer, ApiError};
 use super::game::About;
-use super::{Answer, view};
-use crate::engine::Engine;
-use crate::limits;
-use crate::refusal::Refusal;
+use super::limits;
+use super::view;
 
 /// A short search cannot tell fewer centipawns than these from nothing.
 pub(super) const BALANCED_WITHIN: i32 = 50;
@@ -26,17 +26,17 @@ pub(super) fn evaluate(engine: &Engine, request: &About) -> Answer {
     Ok(json!({
         "score": view::score(for_white),
         "personality": { "white": personality(class), "black": personality(class.opposite()) },
-        "features": features(&engine.config.evaluation().logistic, game.position()),
+        "features": features(&engine.config().evaluation().logistic, game.position()),
     }))
 }
 
 pub(super) fn hint(engine: &Engine, request: &About) -> Answer {
     let game = request.game.unfinished()?;
-    let best = engine.analyse(&game, &Limits::nodes(limits::HINT_NODES)).best_move();
-    Ok(view::ply(game.position(), best.ok_or_else(|| Refusal::invalid("there is no move"))?))
+    let best = engine.search(&game, &Limits::nodes(limits::HINT_NODES)).best_move();
+    Ok(view::ply(game.position(), best.ok_or_else(|| ApiError::invalid("there is no move"))?))
 }
 
-fn personality(class: Class) -> Value {
+pub(super) fn personality(class: Class) -> Value {
     let plan = match class {
         Class::Tal => "attack",
         Class::CapablancaTal => "steady pressure",

@@ -1,54 +1,149 @@
-//! The routes under `/api`. Each turns the body of a POST into JSON.
+//! The page's routes, apart from any transport. Each turns the bytes of a request into JSON.
 
+mod analysis;
 mod coach;
+mod edit;
+mod engine;
+mod error;
+mod files;
 mod game;
 mod insight;
+mod limits;
 mod opponent;
 mod review;
-mod transfer;
+mod tree;
 mod view;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tabiya_personality::Class;
+use tabiya_player::PlayerConfig;
+use tabiya_search::Control;
 use tabiya_skill::Level;
 
-use crate::engine::Engine;
-use crate::limits;
-use crate::refusal::Refusal;
-
-type Answer = Result<Value, Refusal>;
-pub(crate) type Route = fn(&Engine, &[u8]) -> Answer;
+use self::engine::{Engine, Resources};
+use self::error::Answer;
+pub use self::error::ApiError;
 
 /// The rating of the level that a newcomer to the page meets.
 const FIRST_RATING: u32 = 1_000;
+/// The routes that neither search nor read a file, and so answer at once.
+const QUICK_ROUTES: [&str; 5] = ["setup", "view", "parse", "create", "edit"];
 
-pub(crate) fn route(path: &str) -> Option<Route> {
-    Some(match path.strip_prefix("/api/")? {
-        "setup" => |_, _| Ok(setup()),
-        "view" => |_, body| view::view(&read(body)?),
-        "parse" => |_, body| view::parse(&read(body)?),
-        "evaluate" => |engine, body| insight::evaluate(engine, &read(body)?),
-        "hint" => |engine, body| insight::hint(engine, &read(body)?),
-        "reply" => |engine, body| opponent::reply(engine, &read(body)?),
-        "coach" => |engine, body| coach::coach(engine, read(body)?),
-        "review" => |engine, body| review::review(engine, &read(body)?),
-        "import" => |_, body| transfer::import(body),
-        "export" => |_, body| transfer::export(&read(body)?),
+/// Takes what follows the route's name and a slash, and the body.
+type Handler = fn(&Engine, &str, &[u8]) -> Answer;
+
+/// Answers the page's requests. The server and the WebAssembly module each pass theirs to one of these.
+///
+/// ```
+/// use tabiya_search::{Control, Signals, Stopwatch};
+///
+/// let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
+/// let request = br#"{"pgn": "1. e4 *", "edits": [{"play": "d4"}]}"#;
+/// let answer = tabiya_web::Api::default().answer("edit", request, control)?;
+/// assert!(answer.contains("1. e4 (1. d4) *"));
+/// # Ok::<(), tabiya_web::ApiError>(())
+/// ```
+#[derive(Debug)]
+pub struct Api(Resources);
+
+impl Default for Api {
+    fn default() -> Self {
+        PlayerConfig::default().into()
+    }
+}
+
+/// Uses this evaluation and these tablebases. The page chooses the level and the style.
+impl From<PlayerConfig> for Api {
+    fn from(config: PlayerConfig) -> Self {
+        Self(Resources::new(config))
+    }
+}
+
+impl Api {
+    /// Analyses on this many threads. Play and review keep to one, so that they can be repeated.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.0.threads = threads;
+        self
+    }
+
+    /// The answer of a route, as JSON. The clock of `control` must start with the request, and the
+    /// thread needs a stack of [`STACK_SIZE`](tabiya_search::STACK_SIZE).
+    ///
+    /// # Errors
+    ///
+    /// If the route is unknown, the request is wrong or too large, or `control` stops a review.
+    pub fn answer(
+        &self,
+        route: &str,
+        body: &[u8],
+        control: Control<'_>,
+    ) -> Result<String, ApiError> {
+        let (name, argument) = split(route);
+        let (handler, limit) =
+            handler(name).zip(Self::max_request_bytes(route)).ok_or(ApiError::UnknownRoute)?;
+        if body.len() > limit {
+            return Err(ApiError::invalid(format!(
+                "the request is past the limit of {} MiB",
+                limit >> 20
+            )));
+        }
+        Ok(handler(&Engine { resources: &self.0, control }, argument, body)?.to_string())
+    }
+
+    /// The most that a route takes, if there is such a route.
+    pub(crate) fn max_request_bytes(route: &str) -> Option<usize> {
+        match split(route).0 {
+            "list" | "import" => Some(limits::FILE_BYTES),
+            name => handler(name).map(|_| limits::REQUEST_BYTES),
+        }
+    }
+
+    #[cfg_attr(not(feature = "server"), expect(dead_code, reason = "a worker answers in turn"))]
+    pub(crate) fn is_quick(route: &str) -> bool {
+        QUICK_ROUTES.contains(&route)
+    }
+}
+
+fn split(route: &str) -> (&str, &str) {
+    route.split_once('/').unwrap_or((route, ""))
+}
+
+fn handler(name: &str) -> Option<Handler> {
+    Some(match name {
+        "setup" => |_, _, _| Ok(setup()),
+        "view" => |_, _, body| view::view(&read(body)?),
+        "parse" => |_, _, body| view::parse(&read(body)?),
+        "create" => |_, _, body| tree::create(&read(body)?),
+        "edit" => |_, _, body| edit::edit(&read(body)?),
+        "list" => |_, _, body| files::list(body),
+        "import" => |_, index, body| files::import(body, index),
+        "evaluate" => |engine, _, body| insight::evaluate(engine, &read(body)?),
+        "hint" => |engine, _, body| insight::hint(engine, &read(body)?),
+        "reply" => |engine, _, body| opponent::reply(engine, &read(body)?),
+        "draw" => |engine, _, body| opponent::draw(engine, &read(body)?),
+        "coach" => |engine, _, body| coach::coach(engine, read(body)?),
+        "analyse" => |engine, _, body| analysis::analyse(engine, &read(body)?),
+        "review" => |engine, _, body| review::review(engine, &read(body)?),
+        "judge" => |engine, _, body| review::judge(engine, &read(body)?),
         _ => return None,
     })
 }
 
-fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
-    serde_json::from_slice(body).map_err(Refusal::invalid)
+fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
+    serde_json::from_slice(body).map_err(ApiError::invalid)
 }
 
 fn setup() -> Value {
     let describe =
         |level: Level| json!({ "level": level, "name": level.name(), "rating": level.rating() });
+    let auto = json!({ "name": opponent::AUTO_STYLE, "plan": "fits the position" });
     json!({
         "levels": Level::all().map(describe).collect::<Value>(),
         "defaultLevel": Level::nearest(FIRST_RATING),
+        "styles": std::iter::once(auto).chain(Class::ALL.map(insight::personality)).collect::<Value>(),
         "balancedWithin": insight::BALANCED_WITHIN,
-        "maxRequestBytes": limits::BODY_BYTES,
+        "maxFileBytes": limits::FILE_BYTES,
     })
 }

@@ -4,12 +4,14 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabiya_board::{CastlingMode, Color, Move, MoveKind, Position, SanError};
+use tabiya_board::{
+    CastlingMode, CastlingSide, Color, Ending, Game, Move, MoveKind, Position, Role, SanError,
+    Square,
+};
 use tabiya_eval::Score;
 
-use super::Answer;
-use super::game::{About, GameText, ending, fen, uci};
-use crate::refusal::Refusal;
+use super::error::{Answer, ApiError};
+use super::game::{About, GameText, fen, uci};
 
 #[derive(Deserialize)]
 pub(super) struct Typed {
@@ -17,22 +19,70 @@ pub(super) struct Typed {
     text: String,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Side {
+    White,
+    Black,
+}
+
+impl From<Side> for Color {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::White => Self::White,
+            Side::Black => Self::Black,
+        }
+    }
+}
+
 pub(super) fn view(request: &About) -> Answer {
     let game = request.game.replay()?;
-    let (position, ending) = (game.position(), ending(&game));
-    let plies = game.positions().iter().zip(game.moves()).map(|(before, &mv)| ply(before, mv));
-    let legal = position.legal_moves().into_iter().filter(|_| ending.is_none());
+    let position = game.position();
     Ok(json!({
-        "start": frame(game.start()),
-        "plies": plies.collect::<Value>(),
-        "legal": legal.map(|mv| ply(position, mv)).collect::<Value>(),
-        "ending": ending.map(|(result, reason)| json!({ "result": result, "reason": reason })),
+        "legal": position.legal_moves().into_iter().map(|mv| ply(position, mv)).collect::<Value>(),
+        "premoves": premoves(position),
+        "ending": ending(&game),
     }))
+}
+
+/// How the rules end the game, or null.
+pub(super) fn ending(game: &Game) -> Value {
+    let describe = |ending: Ending| json!({ "result": ending.result().to_string(), "reason": ending.to_string() });
+    game.ending().map(describe).into()
+}
+
+/// Where each piece of the side that waits might go next, whatever stands in its way now.
+fn premoves(position: &Position) -> Value {
+    let us = !position.side_to_move();
+    let can_castle = |side| position.castling_rook(us, side).is_some();
+    let (forward, pawn_rank) = if us == Color::White { (1, 1) } else { (-1, 6) };
+    let pieces = position.piece_map().filter(|(_, piece)| piece.color() == us);
+    let moves = pieces.map(|(from, piece)| {
+        let targets = Square::ALL.into_iter().filter(|&to| {
+            let right = to.file() as i32 - from.file() as i32;
+            let up = to.rank() as i32 - from.rank() as i32;
+            let (is_straight, is_diagonal) = (right * up == 0, right.abs() == up.abs());
+            to != from
+                && match piece.role() {
+                    Role::Pawn if right == 0 && from.rank() as i32 == pawn_rank => matches!(up * forward, 1 | 2),
+                    Role::Pawn => up == forward && right.abs() <= 1,
+                    Role::Knight => (right * up).abs() == 2,
+                    Role::Bishop => is_diagonal,
+                    Role::Rook => is_straight,
+                    Role::Queen => is_straight || is_diagonal,
+                    Role::King if (right, up) == (2, 0) => can_castle(CastlingSide::King),
+                    Role::King if (right, up) == (-2, 0) => can_castle(CastlingSide::Queen),
+                    Role::King => right.abs() <= 1 && up.abs() <= 1,
+                }
+        });
+        json!({ "from": from.to_string(), "targets": targets.map(|to| to.to_string()).collect::<Value>() })
+    });
+    moves.collect()
 }
 
 /// Reads a typed move. Those in a hurry leave out the capital, which only `b` needs.
 pub(super) fn parse(request: &Typed) -> Answer {
-    let position = *request.game.unfinished()?.position();
+    let position = *request.game.replay()?.position();
     let text = request.text.trim();
     let mut letters = text.chars();
     let capitalised = letters.next().map(|first| first.to_ascii_uppercase()).into_iter();
@@ -44,8 +94,8 @@ pub(super) fn parse(request: &Typed) -> Answer {
         Err(SanError::Malformed(_)) => 2,
         Err(_) => 1,
     };
-    let mv = readings.into_iter().min_by_key(rank).ok_or_else(|| Refusal::invalid("no move"))?;
-    Ok(ply(&position, mv.map_err(Refusal::invalid)?))
+    let mv = readings.into_iter().min_by_key(rank).ok_or_else(|| ApiError::invalid("no move"))?;
+    Ok(ply(&position, mv.map_err(ApiError::invalid)?))
 }
 
 /// A move, with the position after it.
@@ -81,7 +131,7 @@ pub(super) fn side(color: Color) -> &'static str {
     if color == Color::White { "white" } else { "black" }
 }
 
-fn frame(position: &Position) -> Value {
+pub(super) fn frame(position: &Position) -> Value {
     let us = position.side_to_move();
     let check = position.in_check().then(|| position.king(us).to_string());
     json!({ "fen": fen(position), "turn": side(us), "check": check })

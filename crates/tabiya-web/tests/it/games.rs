@@ -1,8 +1,6 @@
-use proptest::prelude::*;
 use serde_json::{Value, json};
-use tabiya_board::{Game, Position};
 
-use crate::{Site, game, seeded};
+use crate::{Site, game};
 
 const FOOLS_MATE: &str = "f2f3 e7e5 g2g4 d8h4";
 
@@ -17,14 +15,14 @@ fn a_view_has_the_moves_the_check_and_the_ending() {
     let start = site.about("view", &game("", "")).unwrap();
     assert_eq!((start["legal"].as_array().unwrap().len(), &start["ending"]), (20, &Value::Null));
 
-    let mate = site.about("view", &game("", FOOLS_MATE)).unwrap();
+    let mate = site.ask("create", &game("", FOOLS_MATE)).unwrap();
     assert_eq!(mate["ending"], json!({ "result": "0-1", "reason": "checkmate" }));
-    assert_eq!([&mate["plies"][3]["san"], &mate["plies"][3]["check"]], ["Qh4#", "e1"]);
-    assert_eq!(mate["plies"][3]["spoken"], "queen d8 to h4, checkmate");
+    assert_eq!([&mate["nodes"][4]["san"], &mate["nodes"][4]["check"]], ["Qh4#", "e1"]);
+    assert_eq!(mate["nodes"][4]["spoken"], "queen d8 to h4, checkmate");
 
     let repeated = site.about("view", &game("", &"g1f3 g8f6 f3g1 f6g8 ".repeat(2))).unwrap();
     assert_eq!(repeated["ending"]["reason"], "threefold repetition");
-    assert_eq!(repeated["legal"], json!([]));
+    assert_eq!(repeated["legal"].as_array().unwrap().len(), 20, "analysis may go on");
 }
 
 #[test]
@@ -62,101 +60,35 @@ fn a_bad_game_is_refused_with_the_place() {
     let shuffles = |count| game("", &"g1f3 g8f6 f3g1 f6g8 ".repeat(count));
     assert!(site.about("view", &shuffles(300)).is_ok());
     for (route, game, expected) in [
-        ("view", shuffles(301), "1204 plies, and the limit is 1200"),
+        ("view", shuffles(5001), "20004 plies, and the limit is 20000"),
         ("view", game("", "e2e4 e2e4"), "ply 2"),
         ("view", game("8/8/8/8/8/8/8/8 w", ""), "bad start"),
         ("hint", game("", FOOLS_MATE), "over: checkmate"),
-        ("export", json!({ "comments": { "1": "early" } }), "no ply 1"),
-        ("export", json!({ "tags": vec![["A", "b"]; 201] }), "201 tags"),
     ] {
         let reason = site.about(route, &game).unwrap_err();
         assert!(reason.contains(expected), "{reason}");
     }
-}
-
-#[test]
-fn imports_games_and_positions() {
-    let site = Site::new();
-    let file =
-        b"[White \"Ren\xe9\"]\r\n{Hi} 1. e4 {good} (1. d4) e5 1-0\r\n[White \"B\"]\r\n1. e5 *";
-    let games = &site.post("import", file).unwrap()["games"];
-    let expected = json!({
-        "start": null, "moves": ["e2e4", "e7e5"], "tags": [["White", "René"]],
-        "comments": { "0": "Hi", "1": "good" }, "result": "1-0",
-    });
-    assert_eq!(
-        games[0],
-        json!({ "game": expected, "turn": "white", "warnings": [], "abridged": true })
-    );
-    assert!(games[1]["error"].as_str().unwrap().starts_with("game 2, line 4"));
-
-    let position = &site.post("import", b" 4k3/8/8/8/8/8/8/5K1R b K\n").unwrap()["games"][0];
-    assert_eq!(position["game"]["start"], "4k3/8/8/8/8/8/8/5K1R b H - 0 1");
-    assert_eq!(position["turn"], "black");
-
-    let many = site.post("import", "[Event \"x\"]\n1. e4 *\n".repeat(101).as_bytes()).unwrap();
-    assert_eq!((many["games"].as_array().unwrap().len(), &many["more"]), (100, &json!(true)));
-
-    for (file, expected) in [
-        (&b""[..], "no game or position"),
-        (b"4k3/8/8/8/8/8/4K3 w - - 0 1", "ranks"),
-        (b"1. e4 -- 2. d4 *", "null move"),
-        (b"\x1f\x8b\x08", "compressed"),
-    ] {
-        let reason = site.post("import", file).unwrap_err();
-        assert!(reason.contains(expected), "{reason}");
-    }
-}
-
-#[test]
-fn an_exported_game_imports_the_same() {
-    let site = Site::new();
-    let text = "[a-z<>\"\\\\{}\\[\\];é]{1,12}";
-    proptest!(seeded(32), |(number in 0..960_u32, picks: Vec<usize>, tag in text, comment in text)| {
-        let mut played = Game::from(Position::chess960(number).unwrap());
-        for pick in picks {
-            let moves = played.position().legal_moves();
-            let Some(&mv) = moves.get(pick % moves.len().max(1)) else { break };
-            played.play(mv).unwrap();
-        }
-        let moves: Vec<_> = played.moves().iter().map(ToString::to_string).collect();
-        let start = played.start().shredder_fen().to_string();
-        let original =
-            json!({ "start": start, "moves": moves, "tags": [["Event", tag]], "comments": { "0": comment } });
-
-        let pgn = site.about("export", &original).unwrap();
-        let found = site.post("import", pgn["pgn"].as_str().unwrap().as_bytes()).unwrap();
-        let copy = &found["games"][0]["game"];
-        prop_assert_eq!(site.about("view", copy).unwrap(), site.about("view", &original).unwrap());
-        prop_assert_eq!(&copy["tags"][0], &original["tags"][0]);
-        prop_assert_eq!(&copy["comments"], &original["comments"]);
-    });
-}
-
-#[test]
-fn a_review_finds_the_blunder() {
-    let review = Site::new().about("review", &game("", FOOLS_MATE)).unwrap();
-    let blunder = review["mistakes"].as_array().unwrap().last().unwrap();
-    assert_eq!((&blunder["ply"], &blunder["grade"]), (&json!(3), &json!("blunder")));
-    assert_eq!(blunder["better"]["color"], "white");
-    assert_eq!(review["positions"][4]["points"], 0.0);
-    assert_eq!(review["summary"]["black"]["blunders"], 0);
-    assert!(review["pgn"].as_str().unwrap().contains("g4 $4"));
-}
-
-#[test]
-fn an_import_passes_on_the_readers_warnings() {
-    let site = Site::new();
-    let warnings = |text: &str| {
-        site.post("import", text.as_bytes()).unwrap()["games"][0]["warnings"].to_string()
-    };
-    assert_eq!(warnings("1. e4 e5 *"), "[]");
-    assert!(warnings("FEN: 4k3/8/8/8/8/8/P6p/R3K3 w Q - 0 1\n1. a4 *").contains("line 1"));
-    assert!(warnings("[Result \"1-0\"]\n1. e4 e5 2. Nf3").contains("moves may be missing"));
+    let create = |game| site.ask("create", &game).unwrap_err();
+    assert!(create(json!({ "comments": { "1": "early" } })).contains("no ply 1"));
+    assert!(create(json!({ "tags": vec![["A", "b"]; 201] })).contains("201 tags"));
 }
 
 #[test]
 fn a_move_typed_without_its_capital_gets_the_real_objection() {
     let request = json!({ "game": game("", "d2d4 d7d5 g1f3 g8f6"), "text": "nd2" });
     assert!(Site::new().ask("parse", &request).unwrap_err().contains("ambiguous"));
+}
+
+#[test]
+fn premoves_ignore_what_stands_in_the_way() {
+    let view = Site::new().about("view", &game("", "e2e4")).unwrap();
+    let targets = |from: &str| {
+        let premoves = view["premoves"].as_array().unwrap();
+        premoves.iter().find(|it| it["from"] == from).map(|it| it["targets"].clone())
+    };
+    assert_eq!(targets("a2").unwrap(), json!(["a3", "b3", "a4"]));
+    assert_eq!(targets("e4").unwrap(), json!(["d5", "e5", "f5"]));
+    assert_eq!(targets("g1").unwrap(), json!(["e2", "f3", "h3"]));
+    assert_eq!(targets("e1").unwrap(), json!(["c1", "d1", "f1", "g1", "d2", "e2", "f2"]));
+    assert_eq!(targets("e7"), None);
 }

@@ -14,9 +14,9 @@ fn serves_every_file_of_the_page_under_a_strict_policy() {
     assert!(!page.head.contains("unsafe") && page.body.contains("<symbol id=\"knight\""));
     assert_eq!(site.send("HEAD / HTTP/1.1\nHost: HOST", b"").body, "");
 
-    for (folder, kind) in [("script", "text/javascript"), ("style", "text/css")] {
+    for (folder, kind) in [("script/state", "text/javascript"), ("style", "text/css")] {
         let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("page").join(folder));
-        for file in files.unwrap().map(Result::unwrap).filter(|it| it.file_name() != "types.js") {
+        for file in files.unwrap().map(Result::unwrap) {
             let response = site.get(&format!("/{folder}/{}", file.file_name().display()));
             assert_eq!(response.body, fs::read_to_string(file.path()).unwrap(), "{file:?}");
             assert!(response.head.contains(kind));
@@ -57,13 +57,15 @@ fn refuses_foreign_hosts_and_origins() {
 
 #[test]
 fn refuses_oversized_requests() {
-    const LIMIT: usize = 1 << 20;
+    const LIMIT: usize = 4 << 20;
     let site = Site::new();
     let start = "POST /api/setup HTTP/1.1\nHost: HOST";
     assert!(site.post("setup", &vec![b' '; LIMIT]).is_ok());
     for length in [LIMIT + 1, 1 << 30] {
         assert_eq!(site.send(&format!("{start}\nContent-Length: {length}"), b"").status, 413);
     }
+    let file = format!("POST /api/list HTTP/1.1\nHost: HOST\nContent-Length: {}", (64 << 20) + 1);
+    assert!(site.send(&file, b"").body.contains("limit of 64 MiB"));
     let chunk = format!("{:x}\r\n{}", LIMIT + 1, " ".repeat(LIMIT + 1));
     let chunked = format!("{start}\nTransfer-Encoding: chunked");
     assert_eq!(site.send(&chunked, chunk.as_bytes()).status, 413);
@@ -82,9 +84,12 @@ fn a_silent_client_holds_up_neither_others_nor_the_end() {
 #[test]
 fn any_body_gets_an_answer_or_a_reason() {
     let site = Site::new();
-    let routes = ["view", "parse", "evaluate", "hint", "reply", "coach", "review", "export"];
+    let routes = [
+        "view", "parse", "evaluate", "hint", "reply", "coach", "review", "create", "edit",
+        "analyse", "draw", "judge",
+    ];
     proptest!(seeded(64), |(body: Vec<u8>, route in prop::sample::select(routes.to_vec()))| {
         prop_assert!(site.post(route, &body).is_err_and(|reason| !reason.is_empty()));
-        prop_assert!(site.post("import", &body).map_or(true, |found| found["games"].is_array()));
+        prop_assert!(site.post("list", &body).map_or(true, |found| found.is_array()));
     });
 }

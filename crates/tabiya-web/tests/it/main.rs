@@ -1,8 +1,11 @@
 //! Tests of the server, through its socket.
 
+mod editing;
+mod files;
 mod games;
 mod http;
 mod opponent;
+mod study;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -62,6 +65,11 @@ impl Site {
         self.post(route, request.to_string().as_bytes())
     }
 
+    /// The game after these edits, made at the end of `path`.
+    fn edit(&self, pgn: &str, path: &[usize], edits: &Value) -> Result<Value, String> {
+        self.ask("edit", &json!({ "pgn": pgn, "path": path, "edits": edits }))
+    }
+
     fn about(&self, route: &str, game: &Value) -> Result<Value, String> {
         self.ask(route, &json!({ "game": game }))
     }
@@ -71,4 +79,14 @@ impl Site {
 fn game(fen: &str, moves: &str) -> Value {
     let moves: Vec<_> = moves.split_whitespace().collect();
     json!({ "start": Some(fen).filter(|fen| !fen.is_empty()), "moves": moves })
+}
+
+/// What follows the tags in a game's PGN, on one line.
+fn movetext(game: &Value) -> String {
+    let pgn = game["pgn"].as_str().unwrap();
+    pgn.split_once("]\n\n")
+        .map_or(pgn, |(_, moves)| moves)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -92,3 +92,31 @@ fn full_strength_is_not_diluted_unless_the_level_is_automatic() {
         assert_eq!(site.ask("coach", &request).unwrap()["opponent"], opponent);
     }
 }
+
+#[test]
+fn a_draw_is_taken_when_worse_or_when_level_late_in_the_game() {
+    let site = Site::new();
+    for (fen, to, accepted) in [
+        ("", "black", false),
+        (BACK_RANK, "black", true),
+        (BACK_RANK, "white", false),
+        ("6k1/6p1/8/8/8/8/6P1/6K1 w - - 0 50", "black", true),
+    ] {
+        let answer = site.ask("draw", &json!({ "game": game(fen, ""), "to": to })).unwrap();
+        assert_eq!(answer["accepted"], accepted, "{fen} {to}");
+    }
+}
+
+#[test]
+fn every_listed_style_plays_and_an_empty_clock_still_gets_a_move() {
+    let site = Site::new();
+    let ask = |style: &Value| {
+        let request =
+            json!({ "game": {}, "level": Level::FULL, "seed": 0, "style": style, "clock": [0, 0] });
+        site.ask("reply", &request)
+    };
+    for style in site.ask("setup", &Value::Null).unwrap()["styles"].as_array().unwrap() {
+        assert_eq!(ask(&style["name"]).unwrap()["ply"]["color"], "white");
+    }
+    assert!(ask(&json!("Nobody")).unwrap_err().contains("no style"));
+}

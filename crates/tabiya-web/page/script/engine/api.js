@@ -1,0 +1,72 @@
+/** The engine's routes. They are the same whether a server or a worker answers. */
+
+import { askServer } from "./http.js";
+import { askWorker } from "./workers.js";
+
+/** @import * as T from "../types.js" */
+
+export const isStaticSite = document.documentElement.dataset.engine === "worker";
+const transport = isStaticSite ? askWorker : askServer;
+
+/** @type {(route: string, request: object, signal?: AbortSignal) => Promise<any>} */
+const call = (route, request, signal) => transport(route, JSON.stringify(request), signal);
+
+/** @type {() => Promise<T.Setup>} */
+export const setup = () => call("setup", {});
+
+/** @type {(game: T.Line, signal?: AbortSignal) => Promise<T.View>} */
+export const view = (game, signal) => call("view", { game }, signal);
+
+/** @type {(game: T.Line, text: string) => Promise<T.Ply>} */
+export const parse = (game, text) => call("parse", { game, text });
+
+/** @type {(game: Partial<T.OldGame>) => Promise<T.Described>} */
+export const create = (game) => call("create", game);
+
+/** @type {(pgn: string, path?: number[], edits?: T.Edit[]) => Promise<T.Described>} */
+export const edit = (pgn, path, edits) => call("edit", { pgn, path, edits });
+
+/** @type {(file: Blob) => Promise<(T.Row | { error: string })[]>} */
+export const list = (file) => transport("list", file);
+
+/** @type {(file: Blob, index: number) => Promise<T.Described>} */
+export const importGame = (file, index) => transport(`import/${index}`, file);
+
+/** @type {(game: T.Line, signal: AbortSignal) => Promise<T.Evaluation>} */
+export const evaluate = (game, signal) => call("evaluate", { game }, signal);
+
+/** @type {(game: T.Line, signal: AbortSignal) => Promise<T.Ply>} */
+export const hint = (game, signal) => call("hint", { game }, signal);
+
+/**
+ * @param {T.Line} game
+ * @param {T.Match} match
+ * @param {number} level The match's own, or one that the bandit tries.
+ * @param {[left: number, increment: number] | null} clock
+ * @param {AbortSignal} signal
+ * @returns {Promise<T.Reply>}
+ */
+export const reply = (game, { level: chosen, seed, style }, level, clock, signal) =>
+  call("reply", { game, level, chosen, seed, style, clock }, signal);
+
+/** @type {(game: T.Line, to: T.Color) => Promise<{ accepted: boolean }>} */
+export const offerDraw = (game, to) => call("draw", { game, to });
+
+/**
+ * Asks what the bandit advises.
+ * @param {Pick<T.Saved, "level" | "bandit" | "coaching">} state
+ * @param {{ game: T.Line, level: number }} [exchange] Two moves to judge, of which the first had this level.
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<T.Coaching>}
+ */
+export const coach = ({ level, bandit, coaching }, exchange, signal) =>
+  call("coach", { level, bandit, automatic: coaching === "automatic", exchange }, signal);
+
+/** @type {(game: T.Line, lines: number, milliseconds: number, signal: AbortSignal) => Promise<T.Lines>} */
+export const analyse = (game, lines, milliseconds, signal) => call("analyse", { game, lines, milliseconds }, signal);
+
+/** @type {(pgn: string, signal?: AbortSignal) => Promise<T.Review & { pgn: string }>} */
+export const review = (pgn, signal) => call("review", { pgn }, signal);
+
+/** @type {(game: T.Line) => Promise<{ grade: string | null }>} */
+export const judge = (game) => call("judge", { game });

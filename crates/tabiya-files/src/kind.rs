@@ -155,8 +155,9 @@ impl FileKind {
 
     fn of_text(text: &str) -> Self {
         let after = |opening| text.strip_prefix(opening).map(str::trim_start);
-        let opens_object = after('{').is_some_and(|rest| rest.starts_with('"'));
-        if opens_object {
+        // A PGN comment may open with a quotation too, but not with a key and its colon.
+        let after_key = after('{').and_then(|rest| rest.strip_prefix('"')?.split_once('"'));
+        if after_key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':')) {
             if let Some(&(_, kind)) = JSON_FORMATS.iter().find(|(name, _)| text.contains(name)) {
                 return kind;
             }

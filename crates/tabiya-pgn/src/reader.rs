@@ -145,6 +145,11 @@ impl<'a> Reader<'a> {
     fn read_game(&mut self) -> Result<Option<GameRecord>, Box<Fault>> {
         self.skip_bad_game()?;
         let (token, mut intro) = self.find_game()?;
+        // Its strings may hold PGN, of which only scraps would be read.
+        if self.games == 0 && self.lexer.input.kind() == Some(FileKind::JsonLines) {
+            self.skipped = None;
+            return Err(Fault::at(1, self.why_no_games()));
+        }
         if token == Token::End {
             self.progress = Progress::EndOfFile;
             return match self.skipped.take_if(|_| self.games == 0) {

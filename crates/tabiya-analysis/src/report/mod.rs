@@ -37,6 +37,7 @@ use crate::review::Review;
 pub struct HtmlReport {
     title: String,
     statistics: Statistics,
+    has_both_sides: bool,
     /// The HTML of each game.
     games: Vec<String>,
 }
@@ -44,7 +45,12 @@ pub struct HtmlReport {
 impl HtmlReport {
     /// A report of no games yet.
     pub fn new(title: &str) -> Self {
-        Self { title: title.to_owned(), statistics: Statistics::default(), games: Vec::new() }
+        Self {
+            title: title.to_owned(),
+            statistics: Statistics::default(),
+            has_both_sides: false,
+            games: Vec::new(),
+        }
     }
 
     /// Adds a game, of which the moves of `side` count, or those of both sides.
@@ -52,6 +58,7 @@ impl HtmlReport {
         for side in Color::ALL.into_iter().filter(|&color| side.is_none_or(|side| side == color)) {
             self.statistics.add(review, side);
         }
+        self.has_both_sides |= side.is_none();
         self.games.push(game::Section { review, side, number: self.games.len() + 1 }.to_string());
     }
 }
@@ -72,6 +79,9 @@ impl fmt::Display for HtmlReport {
             if count == 1 { "game" } else { "games" }
         )?;
         writeln!(f, "An accuracy of 100 means that no move gave away any winning chances.</p>")?;
+        if self.has_both_sides {
+            writeln!(f, r#"<p class="detail">The totals count each game once for each side.</p>"#)?;
+        }
         write!(f, "{}", self.statistics)?;
         self.games.iter().try_for_each(|game| f.write_str(game))?;
         writeln!(f, "</body></html>")

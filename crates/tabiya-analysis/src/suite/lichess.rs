@@ -43,6 +43,10 @@ impl Columns {
         })
     }
 
+    pub(super) fn is_header(line: &str) -> bool {
+        !line.contains('/') && Self::find(line).is_some()
+    }
+
     /// The puzzle on `line`, or `None` for an empty row or a header, which recurs in joined files.
     pub(super) fn read(&mut self, line: &str) -> Result<Option<Problem>, ProblemError> {
         let fields = split(&mut self.reader, line).ok_or(ProblemError::OpenQuote)?;

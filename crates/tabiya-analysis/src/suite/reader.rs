@@ -64,7 +64,9 @@ enum Source<'a> {
 impl<'a> SuiteReader<'a> {
     /// Reads from `input`.
     pub fn new(mut input: Input<'a>) -> Self {
-        if input.format() == Format::Epd {
+        // Rows that begin with their FEN would pass for EPD.
+        let is_csv = input.first_line().is_some_and(Columns::is_header);
+        if !is_csv && input.format() == Format::Epd {
             return Self(Source::Epd(Box::new(input.into())));
         }
         Self(match input.first_line().and_then(|line| FileKind::of(line.as_bytes())) {

@@ -36,6 +36,7 @@ fn a_puzzle_reads_the_same_however_it_was_saved() {
     assert_eq!(puzzle.themes, ["mate", "short"]);
     for text in [
         row.clone(),
+        format!("FEN,Moves,Rating,Themes,PuzzleId\n{FEN},a8a2 b1b8,600,mate short,a1"),
         format!("{row},Extra,\"More, quoted\""),
         format!("\u{feff}{HEADER}\r\n\r\n{row}\r\n,,,\r\n{HEADER}"),
         format!("My puzzles\n{HEADER}\n{row}").replace(',', ";"),

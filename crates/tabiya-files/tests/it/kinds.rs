@@ -29,6 +29,7 @@ fn every_fixture_is_named() {
 fn text_is_named_in_any_encoding() {
     for (text, kind) in [
         ("{A comment first} \n1. e4 *", FileKind::Pgn),
+        ("{\"A quotation\"}\n1. e4 *", FileKind::Pgn),
         ("\r\n[Event \"?\"]", FileKind::Pgn),
         ("# A suite\n4k3/8/8/8/8/8/8/4K2R w K - bm O-O;", FileKind::Epd),
         ("PuzzleId,FEN,Moves", FileKind::PuzzleCsv),

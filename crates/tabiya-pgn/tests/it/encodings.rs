@@ -98,6 +98,7 @@ fn foreign_files_are_named() {
         ),
         (b"TABCHKPT\x01\0\0\0", "a training checkpoint, not a text file"),
         (b"{\"tags\":{},\"moves\":[\"e4\"]}\n{\"tags\":{}}", "a file of JSON lines, not PGN"),
+        (b"{\"a\":\"{x} 1. e4 *\"}\n1. d4 *", "a file of JSON lines, not PGN"),
         (b"4k3/8/8/8/8/8/8/4K3 w - -", "an EPD file, not PGN"),
     ] {
         assert_eq!(outcomes(file), [format!("game 1, line 1: this is {message}")]);

@@ -42,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "CP", default_value_t = Settings::default().tuner.learning_rate)]
     rate: f32,
     /// The L2 penalty on moving away from the starting weights, from 0 to 1
-    #[arg(long, alias = "pull", value_name = "X", default_value_t = Settings::default().tuner.pull)]
+    #[arg(long = "pull", value_name = "X", default_value_t = Settings::default().tuner.pull)]
     l2: f32,
     /// Memory for positions; reading stops when it is full
     #[arg(long, value_name = "MB", default_value_t = 1024)]

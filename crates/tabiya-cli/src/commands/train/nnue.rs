@@ -64,8 +64,8 @@ pub(super) struct TrainingArgs {
     /// AdamW's weight decay [default: 0.2; 0 in a loop]
     #[arg(long, value_name = "X")]
     weight_decay: Option<f32>,
-    /// The share of each score that comes from the game's later scores [default: 0; 0.5 in a loop]
-    #[arg(long, alias = "hindsight", value_name = "X")]
+    /// TD lambda: the share of each score that comes from the game's later scores [default: 0; 0.5 in a loop]
+    #[arg(long = "hindsight", value_name = "X")]
     td_lambda: Option<f32>,
     /// The result head's weight in the loss; the score head's is 1 [default: 0.1; 0.03 in a loop]
     #[arg(long, value_name = "X")]

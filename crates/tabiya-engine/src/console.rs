@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use tabiya_board::{CastlingMode, Position};
-use tabiya_eval::Chances;
+use tabiya_eval::Wdl;
 use tabiya_protocol::MoveText;
 use tabiya_protocol::uci::Info;
 use tabiya_protocol::xboard::{self, Thinking};
@@ -98,12 +98,12 @@ impl Console {
                 info.selective_depth = Some(report.selective_depth);
                 info.multipv = Some(rank);
                 info.score = Some((line.score.into(), line.bound));
-                let chances = self.shows_chances.then(|| Chances::new(line.score, root));
-                info.wdl = chances.map(|Chances { win, draw, loss }| [win, draw, loss]);
+                let chances = self.shows_chances.then(|| Wdl::new(line.score, root));
+                info.wdl = chances.map(|Wdl { win, draw, loss }| [win, draw, loss]);
                 info.nodes = Some(report.nodes);
                 info.nps = Some(nps);
-                info.table_fill = Some(report.table_fill);
-                info.table_hits = Some(report.table_hits);
+                info.hashfull = Some(report.hashfull);
+                info.tbhits = Some(report.tbhits);
                 info.time = Some(report.elapsed);
                 info.pv = MoveText::line(root, &line.moves, self.mode);
                 self.print(info);
@@ -120,7 +120,7 @@ impl Console {
                     score: line.score.into(),
                     time: report.elapsed,
                     nodes: report.nodes,
-                    extra: vec![report.selective_depth.into(), nps, report.table_hits],
+                    extra: vec![report.selective_depth.into(), nps, report.tbhits],
                     line: spelled.collect::<Vec<_>>().join(" "),
                 });
             }

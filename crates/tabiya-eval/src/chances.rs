@@ -6,13 +6,13 @@ use crate::Score;
 ///
 /// ```
 /// use tabiya_board::Position;
-/// use tabiya_eval::{Chances, Score};
+/// use tabiya_eval::{Wdl, Score};
 ///
-/// let chances = Chances::new(Score::cp(150), &Position::start());
+/// let chances = Wdl::new(Score::cp(150), &Position::start());
 /// assert!(chances.win > chances.loss);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Chances {
+pub struct Wdl {
     /// The chance of a win.
     pub win: u32,
     /// The chance of a draw.
@@ -21,7 +21,7 @@ pub struct Chances {
     pub loss: u32,
 }
 
-impl Chances {
+impl Wdl {
     /// The chances that `score` gives in `position`, by [`ChancesModel::SELF_PLAY`].
     pub fn new(score: Score, position: &Position) -> Self {
         ChancesModel::SELF_PLAY.chances(score, position)
@@ -85,13 +85,13 @@ impl ChancesModel {
     }
 
     /// The chances that `score` gives in `position`.
-    pub fn chances(&self, score: Score, position: &Position) -> Chances {
+    pub fn chances(&self, score: Score, position: &Position) -> Wdl {
         let fullness = Self::fullness(position);
         let per_mille = |score: Score| {
             (1000.0 * self.win_chance(f64::from(score.raw()), fullness)).round() as u32
         };
         let win = per_mille(score);
         let loss = per_mille(-score).min(1000 - win);
-        Chances { win, draw: 1000 - win - loss, loss }
+        Wdl { win, draw: 1000 - win - loss, loss }
     }
 }

@@ -45,7 +45,7 @@ pub trait Guide: Clone + Send {
 
     /// What an earlier search found here. Asked at every node below the root, outside quiescence.
     #[inline(always)]
-    fn recall(&self, _position: &Position) -> Option<Recollection> {
+    fn recall(&self, _position: &Position) -> Option<StoredEntry> {
         None
     }
 
@@ -107,7 +107,7 @@ pub enum TableResult {
 /// The result of an earlier search of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Recollection {
+pub struct StoredEntry {
     /// The best move. The search checks that it is legal.
     pub mv: Move,
     /// Its score, with any mate counted from this position.
@@ -119,7 +119,7 @@ pub struct Recollection {
     pub is_exact: bool,
 }
 
-impl Recollection {
+impl StoredEntry {
     /// The exact result of a search of `depth` plies.
     pub const fn new(mv: Move, score: Score, depth: u32) -> Self {
         Self { mv, score, depth, is_exact: true }
@@ -170,7 +170,7 @@ impl<A: Guide, B: Guide> Guide for (A, B) {
     }
 
     #[inline(always)]
-    fn recall(&self, position: &Position) -> Option<Recollection> {
+    fn recall(&self, position: &Position) -> Option<StoredEntry> {
         match self.0.recall(position) {
             None => self.1.recall(position),
             known => known,
@@ -213,7 +213,7 @@ impl<G: Guide> Guide for Option<G> {
     }
 
     #[inline(always)]
-    fn recall(&self, position: &Position) -> Option<Recollection> {
+    fn recall(&self, position: &Position) -> Option<StoredEntry> {
         self.as_ref()?.recall(position)
     }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabiya_board::Position;
 use tabiya_eval::{
-    Blend, Chances, Either, Evaluator, Guide, Score, Selectivity, TableResult, Unguided,
+    Blend, Wdl, Either, Evaluator, Guide, Score, Selectivity, TableResult, Unguided,
 };
 
 #[derive(Clone)]
@@ -81,8 +81,8 @@ fn composed_guides_add_adjustments_and_prefer_the_first_answer() {
 #[test]
 fn proven_results_are_certain() {
     let start = Position::start();
-    assert_eq!(Chances::new(Score::mate_in(9), &start).win, 1000);
-    assert_eq!(Chances::new(-Score::table_win_in(9), &start).loss, 1000);
+    assert_eq!(Wdl::new(Score::mate_in(9), &start).win, 1000);
+    assert_eq!(Wdl::new(-Score::table_win_in(9), &start).loss, 1000);
 }
 
 proptest! {
@@ -102,7 +102,7 @@ proptest! {
 
     #[test]
     fn chances_mirror_and_grow_with_the_score(cp in -1500..1500) {
-        let at = |cp| Chances::new(Score::cp(cp), &Position::start());
+        let at = |cp| Wdl::new(Score::cp(cp), &Position::start());
         prop_assert_eq!(at(cp).win, at(-cp).loss);
         prop_assert!(at(cp + 10).expected_points() >= at(cp).expected_points());
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use tabiya_board::{Game, Key, Position};
-use tabiya_eval::{Guide, Recollection, RootAdvice};
+use tabiya_eval::{Guide, StoredEntry, RootAdvice};
 
 use crate::bloom::BloomFilter;
 use crate::entry::Entry;
@@ -88,7 +88,7 @@ impl ExperienceGuide {
     }
 
     #[cold]
-    fn look_up(&self, position: &Position) -> Option<Recollection> {
+    fn look_up(&self, position: &Position) -> Option<StoredEntry> {
         let table = self.shared.table();
         let view = table.view(self.profile);
         let corrected = self.corrections.get(&position.key()).copied();
@@ -96,9 +96,9 @@ impl ExperienceGuide {
             .or_else(|| view.best(position, Basis::Games))?;
         let Entry { mv, score, depth, .. } = entry;
         Some(if entry.is_best && entry.is_own() {
-            Recollection::new(mv, score, depth.into())
+            StoredEntry::new(mv, score, depth.into())
         } else {
-            Recollection::lower_bound(mv, score, depth.into())
+            StoredEntry::lower_bound(mv, score, depth.into())
         })
     }
 }
@@ -137,7 +137,7 @@ impl Guide for ExperienceGuide {
     }
 
     #[inline(always)]
-    fn recall(&self, position: &Position) -> Option<Recollection> {
+    fn recall(&self, position: &Position) -> Option<StoredEntry> {
         let may_be_known =
             may_know(self.filter.as_deref()?, self.profile, self.has_shashchess, position);
         if may_be_known { self.look_up(position) } else { None }

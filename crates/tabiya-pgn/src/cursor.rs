@@ -235,7 +235,7 @@ impl Cursor<'_> {
 
     /// Like [`play`](Self::play), for a null move. It returns `false` in check.
     pub fn play_null(&mut self) -> bool {
-        self.position.pass().inspect(|next| self.follow_or_add(None, next)).is_some()
+        self.position.play_null().inspect(|next| self.follow_or_add(None, next)).is_some()
     }
 
     /// The glyphs, score, clock and comment of the current move, or `None` at the start.

@@ -46,7 +46,7 @@ impl Ply {
         match self.mv {
             Some(mv) => before.play_unchecked(mv),
             // A null move is only ever stored where passing is allowed.
-            None => before.pass().unwrap_or(*before),
+            None => before.play_null().unwrap_or(*before),
         }
     }
 }
@@ -179,7 +179,7 @@ impl Line {
 
     /// Appends a null move and returns its notes, unless the side to move is in check.
     pub fn push_null(&mut self) -> Option<&mut Notes> {
-        self.end = self.end.pass()?;
+        self.end = self.end.play_null()?;
         Some(self.record(None))
     }
 

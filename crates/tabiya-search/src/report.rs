@@ -42,7 +42,7 @@ pub struct Candidate {
     pub mv: Move,
     /// The playouts that began with it.
     pub visits: u64,
-    /// Its score, which [`Chances`](tabiya_eval::Chances) turns into winning chances.
+    /// Its score, which [`Wdl`](tabiya_eval::Wdl) turns into winning chances.
     pub score: Score,
     /// A move far behind the best has only an upper bound.
     pub bound: Bound,
@@ -76,11 +76,9 @@ pub struct Report {
     /// The clock's reading.
     pub elapsed: Duration,
     /// How much of the transposition table this search has filled, per mille.
-    #[doc(alias = "hashfull")]
-    pub table_fill: u32,
+    pub hashfull: u32,
     /// Positions that tablebases answered.
-    #[doc(alias = "tbhits")]
-    pub table_hits: u64,
+    pub tbhits: u64,
     /// The best lines, best first. With no legal move there is one, without moves.
     pub lines: SmallVec<[Line; 1]>,
     /// The root moves of a [`MonteCarlo`](crate::MonteCarlo) tree, best first. Otherwise empty.

@@ -11,7 +11,7 @@ const A_YEAR: Duration = Duration::from_hours(24 * 365);
 const STALL_RESERVE: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Budget {
+pub(crate) struct TimeManager {
     /// No new depth starts after this, scaled by how settled the search is.
     soft: Option<Duration>,
     /// The search stops here, wherever it is.
@@ -20,7 +20,7 @@ pub(crate) struct Budget {
 
 /// How settled the choice of move is after a depth.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Confidence {
+pub(crate) struct BestMoveStability {
     /// The share of all nodes that went into the best move.
     pub(crate) effort: f64,
     /// Depths in a row that chose this move.
@@ -30,7 +30,7 @@ pub(crate) struct Confidence {
     pub(crate) only_move: bool,
 }
 
-impl Budget {
+impl TimeManager {
     pub(crate) fn new(limits: &Limits) -> Self {
         let shares = limits.clock.map(|clock| shares_of(clock, limits.overhead));
         // The overhead takes at most half, or a short fixed time would leave nothing to search in.
@@ -47,13 +47,13 @@ impl Budget {
         self.hard.is_some_and(|hard| elapsed >= hard)
     }
 
-    pub(crate) fn allows_another_depth(self, elapsed: Duration, confidence: Confidence) -> bool {
+    pub(crate) fn allows_another_depth(self, elapsed: Duration, stability: BestMoveStability) -> bool {
         !self.is_spent(elapsed)
-            && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(confidence.time_scale()))
+            && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(stability.time_scale()))
     }
 }
 
-impl Confidence {
+impl BestMoveStability {
     fn time_scale(self) -> f64 {
         if self.only_move {
             return 0.05;

@@ -198,11 +198,11 @@ impl Position {
     /// ```
     /// use tabiya_board::{Color, Position};
     ///
-    /// assert_eq!(Position::start().pass().unwrap().side_to_move(), Color::Black);
+    /// assert_eq!(Position::start().play_null().unwrap().side_to_move(), Color::Black);
     /// ```
     #[inline(always)]
     #[doc(alias = "null move", alias = "null_move")]
-    pub fn pass(&self) -> Option<Self> {
+    pub fn play_null(&self) -> Option<Self> {
         if self.in_check() {
             return None;
         }

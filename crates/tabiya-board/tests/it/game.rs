@@ -88,9 +88,9 @@ fn counters_saturate() {
 
 #[test]
 fn passing_gives_up_en_passant_and_is_impossible_in_check() {
-    let passed = position("4k3/8/8/8/3pP3/8/8/4K3 b - e3 0 1").pass();
+    let passed = position("4k3/8/8/8/3pP3/8/8/4K3 b - e3 0 1").play_null();
     assert_eq!(passed, Some(position("4k3/8/8/8/3pP3/8/8/4K3 w - - 1 2")));
-    assert_eq!(position("4k3/8/8/8/8/8/8/r3K3 w").pass(), None::<Position>);
+    assert_eq!(position("4k3/8/8/8/8/8/8/r3K3 w").play_null(), None::<Position>);
 }
 
 #[test]

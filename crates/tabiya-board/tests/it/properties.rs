@@ -90,7 +90,7 @@ proptest! {
 
     #[test]
     fn incremental_state_equals_fresh(game in games()) {
-        for position in game.positions().iter().flat_map(|position| [Some(*position), position.pass()]).flatten() {
+        for position in game.positions().iter().flat_map(|position| [Some(*position), position.play_null()]).flatten() {
             let fresh = Position::try_from(position.setup()).unwrap();
             prop_assert_eq!((fresh, derived(&fresh)), (position, derived(&position)));
         }

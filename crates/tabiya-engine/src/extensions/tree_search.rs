@@ -1,7 +1,7 @@
 //! The option `MCTS`, which chooses the kind of search, and showing what the tree thinks.
 
 use tabiya_board::{CastlingMode, Position};
-use tabiya_eval::{Bound, Chances};
+use tabiya_eval::{Bound, Wdl};
 use tabiya_player::PlayerConfig;
 use tabiya_protocol::{OptionSpec, OptionValue};
 use tabiya_search::{Candidate, Report, TreeMode};
@@ -89,7 +89,7 @@ impl TreeSearch {
 }
 
 fn describe(candidate: &Candidate, root: &Position, mode: CastlingMode) -> String {
-    let percent = 100.0 * Chances::new(candidate.score, root).expected_points();
+    let percent = 100.0 * Wdl::new(candidate.score, root).expected_points();
     let relation = match candidate.bound {
         Bound::Exact => "",
         Bound::Lower => ">=",

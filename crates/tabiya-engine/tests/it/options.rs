@@ -263,7 +263,7 @@ fn tables_are_probed_up_to_the_limit() {
         let search = "position fen 4k3/4r3/8/8/8/8/3PQ3/4K3 w\ngo depth 6";
         let lines =
             run(format!("{set_up}\nsetoption name SyzygyProbeLimit value {limit}\n{search}"));
-        scored(&lines).last().unwrap().table_hits.unwrap()
+        scored(&lines).last().unwrap().tbhits.unwrap()
     };
     assert!(hits(4) > 0 && hits(0) == 0);
 }

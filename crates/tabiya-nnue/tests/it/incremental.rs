@@ -52,7 +52,7 @@ impl Walk {
 
     fn pass(&mut self) {
         let current = self.line.last_mut().unwrap();
-        *current = current.pass().unwrap_or(*current);
+        *current = current.play_null().unwrap_or(*current);
     }
 
     fn check(&mut self) {

@@ -73,7 +73,7 @@ fn capablanca_dislikes_doubled_pawns() {
 #[test]
 fn tal_studies_his_own_forcing_moves_and_petrosian_the_opponents() {
     let ours = Position::start();
-    let theirs = ours.pass().unwrap();
+    let theirs = ours.play_null().unwrap();
     let depth = |class, at| forced_at(class, &ours).selectivity(at, Score::ZERO).forcing_depth;
     assert!(depth(Tal, &ours) > depth(Tal, &theirs));
     assert!(depth(Petrosian, &ours) < depth(Petrosian, &theirs));
@@ -120,7 +120,7 @@ proptest! {
         let guide = forced_at(class, &position);
         let ours = guide.adjust(&position, Score::cp(cp));
         prop_assert!(!ours.is_decisive());
-        if let Some(passed) = position.pass() {
+        if let Some(passed) = position.play_null() {
             prop_assert_eq!(guide.adjust(&passed, Score::cp(-cp)), -ours);
         }
     }

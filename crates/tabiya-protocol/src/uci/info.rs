@@ -37,9 +37,9 @@ pub struct Info {
     /// Nodes a second.
     pub nps: Option<u64>,
     /// How full the hash table is, per mille.
-    pub table_fill: Option<u32>,
+    pub hashfull: Option<u32>,
     /// Positions found in endgame tables.
-    pub table_hits: Option<u64>,
+    pub tbhits: Option<u64>,
     /// Time searched.
     pub time: Option<Duration>,
     /// The root move being searched.
@@ -86,8 +86,8 @@ impl Info {
                 "nodes" => info.nodes = Some(words.amount("nodes")?),
                 // Engines that divide by a time of zero print `inf` or `nan` here; the rest of the line is good.
                 "nps" => info.nps = words.amount("nps").ok(),
-                "hashfull" => info.table_fill = Some(words.small_amount("hashfull")?),
-                "tbhits" => info.table_hits = Some(words.amount("tbhits")?),
+                "hashfull" => info.hashfull = Some(words.small_amount("hashfull")?),
+                "tbhits" => info.tbhits = Some(words.amount("tbhits")?),
                 "time" => info.time = Some(words.duration("time", MILLISECOND)?),
                 "currmove" => info.current_move = words.next_if(MoveText::read),
                 "currmovenumber" => {
@@ -125,8 +125,8 @@ impl Display for Info {
         }
         write_field(f, "nodes", self.nodes)?;
         write_field(f, "nps", self.nps)?;
-        write_field(f, "hashfull", self.table_fill)?;
-        write_field(f, "tbhits", self.table_hits)?;
+        write_field(f, "hashfull", self.hashfull)?;
+        write_field(f, "tbhits", self.tbhits)?;
         write_field(f, "time", self.time.map(|time| time.as_millis()))?;
         write_field(f, "currmove", self.current_move)?;
         write_field(f, "currmovenumber", self.current_move_number)?;

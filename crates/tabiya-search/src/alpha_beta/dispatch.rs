@@ -7,7 +7,7 @@
 
 use tabiya_board::cpu::{Cpu, Isa, Task};
 use tabiya_board::{Move, Position};
-use tabiya_eval::{Evaluator, Guide, Recollection, TableResult};
+use tabiya_eval::{Evaluator, Guide, StoredEntry, TableResult};
 
 use super::history::Context;
 use super::hooks::Hooks;
@@ -113,7 +113,7 @@ impl<'a, H: Hooks, C: Cpu> NodeSearch<'a> for Kernel<'a, H, C> {
         self.hooks.probe(position)
     }
 
-    fn recall(&self, position: &Position) -> Option<Recollection> {
+    fn recall(&self, position: &Position) -> Option<StoredEntry> {
         self.hooks.recall(position)
     }
 }

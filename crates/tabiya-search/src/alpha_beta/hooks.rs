@@ -2,7 +2,7 @@
 
 use tabiya_board::cpu::Cpu;
 use tabiya_board::{Move, Position};
-use tabiya_eval::{Evaluator, Guide, Recollection, Score, Selectivity, TableResult};
+use tabiya_eval::{Evaluator, Guide, StoredEntry, Score, Selectivity, TableResult};
 
 /// The methods of [`Evaluator`] and [`Guide`] that nodes call, in a trait that can be `dyn`.
 pub(super) trait Hooks {
@@ -14,7 +14,7 @@ pub(super) trait Hooks {
     fn push(&mut self, before: &Position, mv: Move);
     fn pop(&mut self);
     fn probe(&self, position: &Position) -> Option<TableResult>;
-    fn recall(&self, position: &Position) -> Option<Recollection>;
+    fn recall(&self, position: &Position) -> Option<StoredEntry>;
     fn adjust(&self, position: &Position, static_eval: Score) -> Score;
     fn selectivity(&self, position: &Position, static_eval: Score) -> Selectivity;
 }
@@ -46,7 +46,7 @@ impl<E: Evaluator, G: Guide> Hooks for (&mut E, &G) {
     }
 
     #[inline(always)]
-    fn recall(&self, position: &Position) -> Option<Recollection> {
+    fn recall(&self, position: &Position) -> Option<StoredEntry> {
         self.1.recall(position)
     }
 
@@ -84,7 +84,7 @@ impl Hooks for &mut dyn Hooks {
         (**self).probe(position)
     }
 
-    fn recall(&self, position: &Position) -> Option<Recollection> {
+    fn recall(&self, position: &Position) -> Option<StoredEntry> {
         (**self).recall(position)
     }
 

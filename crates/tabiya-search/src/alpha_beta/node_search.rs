@@ -1,7 +1,7 @@
 //! The interface between the root, which is compiled once, and the nodes below it.
 
 use tabiya_board::{Move, Position};
-use tabiya_eval::{Recollection, TableResult};
+use tabiya_eval::{StoredEntry, TableResult};
 
 use super::history::Context;
 use super::node::{MoveInfo, Node, Query};
@@ -57,5 +57,5 @@ pub(crate) trait NodeSearch<'a> {
     fn probe(&self, position: &Position) -> Option<TableResult>;
 
     /// The result that the guide has from an earlier search.
-    fn recall(&self, position: &Position) -> Option<Recollection>;
+    fn recall(&self, position: &Position) -> Option<StoredEntry>;
 }

@@ -4,7 +4,7 @@ use tabiya_board::Move;
 
 use super::worker::Worker;
 use crate::Outcome;
-use crate::time::Confidence;
+use crate::time::BestMoveStability;
 
 /// Best-move stability: how the best move and its score have changed from depth to depth.
 #[derive(Debug, Default)]
@@ -45,7 +45,7 @@ impl Worker<'_> {
         if signals.is_stopped() || found_mate || no_mate || spent {
             return true;
         }
-        let confidence = Confidence {
+        let stability = BestMoveStability {
             effort,
             stability: stability.depths,
             score_drop: stability.score_drop,
@@ -54,7 +54,7 @@ impl Worker<'_> {
         let mate_is_sure =
             limits.clock.is_some() && mate.is_some_and(|moves| is_far_beyond(outcome.depth, moves));
         self.overdue =
-            mate_is_sure || !self.budget.allows_another_depth(outcome.elapsed, confidence);
+            mate_is_sure || !self.time_manager.allows_another_depth(outcome.elapsed, stability);
         self.overdue && !signals.is_pondering()
     }
 }

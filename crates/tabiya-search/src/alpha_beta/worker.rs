@@ -12,7 +12,7 @@ use super::stack::Stack;
 use super::thread_data::{Logarithms, ThreadData};
 use crate::Outcome;
 use crate::parameters::Parameters;
-use crate::time::Budget;
+use crate::time::TimeManager;
 use crate::transposition::TranspositionTable;
 
 /// Nodes between looks at the clock and the flags: well under a millisecond.
@@ -22,7 +22,7 @@ pub(crate) struct Worker<'a> {
     pub(crate) job: Job<'a>,
     pub(crate) tt: &'a TranspositionTable,
     pub(crate) parameters: Parameters,
-    pub(super) budget: Budget,
+    pub(super) time_manager: TimeManager,
     progress: &'a Progress,
     pub(super) history: &'a mut History,
     pub(super) correction: &'a mut CorrectionHistory,
@@ -53,7 +53,7 @@ impl<'a> Worker<'a> {
             job: shared.job,
             tt: shared.tt,
             parameters: shared.parameters,
-            budget: Budget::new(shared.job.limits),
+            time_manager: TimeManager::new(shared.job.limits),
             progress: &shared.progress,
             history,
             correction,
@@ -88,7 +88,7 @@ impl<'a> Worker<'a> {
     /// Passes in the position at `ply`, unless in check. There is nothing to unmake.
     #[inline(always)]
     pub(super) fn make_null_move(&mut self, position: &Position, ply: usize) -> Option<Position> {
-        let child = position.pass()?;
+        let child = position.play_null()?;
         self.tt.prefetch(child.key());
         self.stack.enter(ply + 1, child.key(), PieceTo::NONE, 0);
         Some(child)
@@ -141,8 +141,8 @@ impl<'a> Worker<'a> {
     pub(crate) fn update_counters(&mut self, outcome: &mut Outcome) {
         outcome.selective_depth = outcome.selective_depth.max(self.selective_depth as u32);
         outcome.nodes = self.share_counts();
-        outcome.table_hits = self.progress.tbhits.load(Relaxed);
-        outcome.table_fill = self.tt.hashfull();
+        outcome.tbhits = self.progress.tbhits.load(Relaxed);
+        outcome.hashfull = self.tt.hashfull();
         outcome.elapsed = self.job.control.clock.elapsed();
     }
 
@@ -155,9 +155,9 @@ impl<'a> Worker<'a> {
         if !self.is_main {
             self.stopped |= nodes_left == 0 || self.progress.finished.load(Relaxed);
         } else if self.root_depth > 1 {
-            let out_of_time = self.budget.is_timed()
+            let out_of_time = self.time_manager.is_timed()
                 && !control.signals.is_pondering()
-                && (self.overdue || self.budget.is_spent(control.clock.elapsed()));
+                && (self.overdue || self.time_manager.is_spent(control.clock.elapsed()));
             self.stopped |= nodes_left == 0 || out_of_time || control.signals.is_stopped();
         }
     }

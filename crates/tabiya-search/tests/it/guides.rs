@@ -1,5 +1,5 @@
 use tabiya_board::{Game, Key, Move, Position};
-use tabiya_eval::{Guide, Recollection, RootAdvice, Score, Selectivity, TableResult};
+use tabiya_eval::{Guide, StoredEntry, RootAdvice, Score, Selectivity, TableResult};
 use tabiya_search::{Limits, Outcome};
 
 use crate::{BACK_RANK, KIWIPETE, best_san, game, searcher};
@@ -9,7 +9,7 @@ pub(crate) struct Scripted {
     pub(crate) advice: Option<RootAdvice>,
     /// The result of every position with at most this many men.
     pub(crate) table: Option<(u32, TableResult)>,
-    pub(crate) memory: Option<(Key, Recollection)>,
+    pub(crate) memory: Option<(Key, StoredEntry)>,
     pub(crate) selectivity: Selectivity,
     pub(crate) revision: usize,
 }
@@ -29,7 +29,7 @@ impl Guide for Scripted {
         self.table.filter(|&(men, _)| position.occupied().count() <= men).map(|(_, result)| result)
     }
 
-    fn recall(&self, position: &Position) -> Option<Recollection> {
+    fn recall(&self, position: &Position) -> Option<StoredEntry> {
         self.memory.filter(|&(key, _)| key == position.key()).map(|(_, known)| known)
     }
 
@@ -83,7 +83,7 @@ fn a_table_win_is_worth_a_rook() {
         (best_san(&game, &outcome).as_str(), outcome.score()),
         ("Rxd7+", Score::table_win_in(1))
     );
-    assert!(outcome.table_hits > 0);
+    assert!(outcome.tbhits > 0);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_deep_recollection_is_trusted_and_a_shallow_one_is_not() {
     let mut after = start.clone();
     after.play_san("a3").unwrap();
     let score_with = |depth| {
-        let known = Recollection::new(san(&after, "h6"), Score::cp(-700), depth);
+        let known = StoredEntry::new(san(&after, "h6"), Score::cp(-700), depth);
         let memory = Some((after.position().key(), known));
         guided(Scripted { memory, ..Scripted::default() }, &start, 1).score()
     };

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabiya_board::Game;
 use tabiya_board::cpu::Isa;
-use tabiya_eval::{Bound, Recollection, RootAdvice, Score, TableResult};
+use tabiya_eval::{Bound, StoredEntry, RootAdvice, Score, TableResult};
 use tabiya_search::{Control, Limits, MonteCarlo, Outcome, Search, Signals, TreeMode};
 
 use crate::guides::{Scripted, san};
@@ -140,7 +140,7 @@ fn ranks_biases_tables_and_recollections_are_honoured() {
 
     let mut after = start.clone();
     after.play_san("a3").unwrap();
-    let known = Recollection::new(san(&after, "h6"), Score::cp(-700), 30);
+    let known = StoredEntry::new(san(&after, "h6"), Score::cp(-700), 30);
     let memory = Some((after.position().key(), known));
     assert_eq!(choose(Scripted { memory, ..Scripted::default() }, &start).1, Score::cp(700));
 }

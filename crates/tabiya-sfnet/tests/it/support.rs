@@ -72,7 +72,7 @@ pub(crate) fn wander(evaluators: &mut [Sfnet], mut check: impl FnMut(&mut [Sfnet
                 moves.retain(|mv| mv.kind() != MoveKind::Normal);
             }
             let action = rng.random_range(0..100);
-            if let (0..8, Some(passed)) = (action, current.pass()) {
+            if let (0..8, Some(passed)) = (action, current.play_null()) {
                 current = passed;
                 passes += 1;
             } else if let (..75, Some(&mv)) = (action, moves.choose(rng)) {

@@ -6,10 +6,10 @@ mod evaluator;
 mod guide;
 mod score;
 
-pub use chances::{Wdl, ChancesModel};
+pub use chances::{ChancesModel, Wdl};
 pub use either::Either;
 pub use evaluator::{Blend, Evaluator};
-pub use guide::{Guide, StoredEntry, RootAdvice, Selectivity, TableResult, Unguided};
+pub use guide::{Guide, RootAdvice, Selectivity, StoredEntry, TableResult, Unguided};
 pub use score::{Bound, Score};
 
 /// The most plies that a search looks ahead of its root.

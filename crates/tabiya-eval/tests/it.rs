@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabiya_board::Position;
 use tabiya_eval::{
-    Blend, Wdl, Either, Evaluator, Guide, Score, Selectivity, TableResult, Unguided,
+    Blend, Either, Evaluator, Guide, Score, Selectivity, TableResult, Unguided, Wdl,
 };
 
 #[derive(Clone)]

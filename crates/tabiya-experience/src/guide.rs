@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use tabiya_board::{Game, Key, Position};
-use tabiya_eval::{Guide, StoredEntry, RootAdvice};
+use tabiya_eval::{Guide, RootAdvice, StoredEntry};
 
 use crate::bloom::BloomFilter;
 use crate::entry::Entry;

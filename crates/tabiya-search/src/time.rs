@@ -47,7 +47,11 @@ impl TimeManager {
         self.hard.is_some_and(|hard| elapsed >= hard)
     }
 
-    pub(crate) fn allows_another_depth(self, elapsed: Duration, stability: BestMoveStability) -> bool {
+    pub(crate) fn allows_another_depth(
+        self,
+        elapsed: Duration,
+        stability: BestMoveStability,
+    ) -> bool {
         !self.is_spent(elapsed)
             && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(stability.time_scale()))
     }

@@ -9,7 +9,7 @@ use std::error::Error;
 use std::sync::Arc;
 
 use tabiya_board::{Color, GameResult, Position};
-use tabiya_eval::{Wdl, Evaluator, Score};
+use tabiya_eval::{Evaluator, Score, Wdl};
 use tabiya_nnue::Nnue;
 use tabiya_pgn::Reader;
 use tabiya_sfnet::{Network, Sfnet};
@@ -71,9 +71,8 @@ fn quiet_positions(games: Reader<'_>) -> (Vec<Position>, Vec<f64>) {
 }
 
 fn expected_points(positions: &[Position], raw: &[i32], units: i32) -> Vec<f64> {
-    let points = |(position, raw): (_, &i32)| {
-        Wdl::new(Score::cp(raw / units), position).expected_points()
-    };
+    let points =
+        |(position, raw): (_, &i32)| Wdl::new(Score::cp(raw / units), position).expected_points();
     positions.iter().zip(raw).map(points).collect()
 }
 

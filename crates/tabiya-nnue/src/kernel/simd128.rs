@@ -6,8 +6,8 @@
 #![allow(unsafe_code, reason = "a block is viewed as vectors")]
 
 use std::arch::wasm32::{
-    i16x8_add, i16x8_max, i16x8_min, i16x8_mul, i16x8_splat, i16x8_sub, i32x4_add,
-    i32x4_dot_i16x8, i32x4_splat, v128,
+    i16x8_add, i16x8_max, i16x8_min, i16x8_mul, i16x8_splat, i16x8_sub, i32x4_add, i32x4_dot_i16x8,
+    i32x4_splat, v128,
 };
 use std::array::from_fn;
 use std::mem::transmute;

@@ -2,7 +2,7 @@
 
 use tabiya_board::cpu::Cpu;
 use tabiya_board::{Move, Position};
-use tabiya_eval::{Evaluator, Guide, StoredEntry, Score, Selectivity, TableResult};
+use tabiya_eval::{Evaluator, Guide, Score, Selectivity, StoredEntry, TableResult};
 
 /// The methods of [`Evaluator`] and [`Guide`] that nodes call, in a trait that can be `dyn`.
 pub(super) trait Hooks {

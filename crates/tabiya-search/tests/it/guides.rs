@@ -1,5 +1,5 @@
 use tabiya_board::{Game, Key, Move, Position};
-use tabiya_eval::{Guide, StoredEntry, RootAdvice, Score, Selectivity, TableResult};
+use tabiya_eval::{Guide, RootAdvice, Score, Selectivity, StoredEntry, TableResult};
 use tabiya_search::{Limits, Outcome};
 
 use crate::{BACK_RANK, KIWIPETE, best_san, game, searcher};

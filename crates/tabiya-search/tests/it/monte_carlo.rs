@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabiya_board::Game;
 use tabiya_board::cpu::Isa;
-use tabiya_eval::{Bound, StoredEntry, RootAdvice, Score, TableResult};
+use tabiya_eval::{Bound, RootAdvice, Score, StoredEntry, TableResult};
 use tabiya_search::{Control, Limits, MonteCarlo, Outcome, Search, Signals, TreeMode};
 
 use crate::guides::{Scripted, san};

@@ -1,7 +1,5 @@
 //! `tabiya match` as a process: its output, its exit status, and what signals do to it.
 
-#![cfg(unix)]
-
 use std::fs;
 use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
@@ -226,7 +224,7 @@ fn a_match_resumes_from_its_file_alone_and_redraws_its_own_drawing() {
 #[test]
 fn a_match_of_format_version_1_resumes() {
     let folder = Folder::new();
-    folder.write("games.pgn", include_str!("../../../fixtures/match-v1.pgn"));
+    folder.write("games.pgn", include_str!("../../../../fixtures/match-v1.pgn"));
     assert!(folder.run("--resume games.pgn").1.contains("repeat that command"));
     assert!(folder.run(&format!("{PLAY} --nodes 9")).1.contains("other engine settings"));
     for games in [4, 6] {
@@ -239,7 +237,7 @@ fn a_match_of_format_version_1_resumes() {
 #[test]
 fn a_match_of_format_version_2_resumes() {
     let folder = Folder::new();
-    folder.write("games.pgn", include_str!("../../../fixtures/match-v2.pgn"));
+    folder.write("games.pgn", include_str!("../../../../fixtures/match-v2.pgn"));
     // It was played by another shell and script.
     assert!(folder.run("--resume games.pgn").1.contains("has changed since"));
     let (status, output) = folder.run("--resume games.pgn -n 4 --allow-rebuilt");

@@ -5,8 +5,7 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-#[path = "../../tabiya-engine/tests/it/constant_network.rs"]
-mod constant_network;
+use crate::constant_network;
 
 const NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/network-v1.nnue");
 const WITHOUT_A_QUEEN: &str = "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1";

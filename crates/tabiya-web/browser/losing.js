@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bookmark, callApi, load, open, press, reload, storedGame, storedGames, type } from "./harness.js";
+import { bookmark, callApi, load, newProfile, openTab, press, reload, storedGame, storedGames, type } from "./harness.js";
 
 const STEPS = Number(process.env.STEPS ?? 50);
 const SEEDS = (process.env.SEEDS ?? "1").split(",").map(Number);
@@ -32,37 +32,47 @@ async function survey(page, known) {
 
 for (const seed of SEEDS) {
   test(`no move is lost in ${STEPS} random steps from seed ${seed}`, async (t) => {
-    const [page, pick, known] = [await open(t), generator(seed), new Map()];
-    const settle = async () => {
-      await page.locator("#entry-play:not([aria-disabled])").waitFor();
-      // A change is stored within a few round trips of the click that asked for it.
-      for (let trip = 0; trip < 2; trip += 1) await storedGame(page).then(({ pgn }) => callApi(page, "edit", pgn));
-      await page.locator("#entry-play:not([aria-disabled])").waitFor();
+    const [context, pick, known] = [await newProfile(t), generator(seed), new Map()];
+    // The opponent's choices follow from the page's random numbers.
+    await context.addInitScript((number) => (Math.random = () => number), 1 / (seed + 1));
+    const page = await openTab(context);
+    const settle = () => page.locator("#entry-play:not([aria-disabled])").waitFor();
+    /** Acts, and waits until the page has announced the result and the player can move. */
+    const announced = async (action, hasText = /\./) => {
+      await page.locator("#announcements").evaluate((log) => log.replaceChildren());
+      await action();
+      await page.locator("#announcements p", { hasText, hasNotText: /review|[lL]evel/ }).first().waitFor();
+      await settle();
+      return true;
     };
-    const tryPress = async (id) => {
+    const tryPress = async (id, then) => {
       const button = page.locator(`#${id}:not([aria-disabled]):visible`);
-      return (await button.count()) > 0 && (await button.click().then(() => true));
+      return (await button.count()) > 0 && announced(() => button.click().then(then));
     };
+    const choose = (side) => async () => (await page.locator("#new-game[open]").count()) && press(page, side);
     const move = async ({ shown }) => {
       const { nodes, at } = await callApi(page, "edit", (await storedGame(page)).pgn, (await bookmark(page)).path);
       const ply = pick((await callApi(page, "view", { start: nodes[at].fen, moves: [] })).legal);
       if (!ply) return {};
-      await type(page, ply.san);
-      await page.locator("#announcements p", { hasText: ply.spoken }).last().waitFor();
+      await announced(() => type(page, ply.san), ply.spoken);
       return { added: `${shown} ${ply.uci}` };
     };
     const wander = async () => void (await pick(await page.locator("#moves button").all())?.click());
+    const replay = async () => {
+      for (const id of ["return", "take-back"]) await tryPress(id);
+      return move(await survey(page, known));
+    };
     const steps = {
-      move, second: move, third: move, fourth: move, fifth: move, wander, again: wander,
+      move, second: move, third: move, fourth: move, wander, again: wander, replay, once: replay,
       promote: () => tryPress(pick(["promote", "main-line"])),
       takeBack: () => tryPress(pick(["take-back", "return", "swap"])),
-      resume: async () => (await tryPress("resume")) && (await page.locator("#new-game[open]").count()) && press(page, "Either"),
-      resign: async () => (await tryPress("resign")) && page.locator("#resignation [value=resign]").click(),
+      resume: () => tryPress("resume", choose(pick(["White", "Black"]))),
+      resign: () => tryPress("resign", () => page.locator("#resignation [value=resign]").click()),
       remove: async ({ shown }) => (await tryPress("remove")) && { deleted: shown },
-      undo: async () => (await tryPress("remove")) && settle().then(() => tryPress("undo")),
+      undo: async () => (await tryPress("remove")) && tryPress("undo"),
       load: () => load(page, pick(["1. d4 d5 (1... Nf6 2. c4) 2. c4 *", "1. e4 c5 2. Nf3 1-0"])),
       reload: () => reload(page),
-      newGame: () => press(page, "New game").then(() => press(page, pick(["White", "Black"]))),
+      newGame: () => tryPress("open-new", choose(pick(["White", "Black"]))),
       reopen: async () => {
         await press(page, "History");
         await page.locator("#history[open]").waitFor();

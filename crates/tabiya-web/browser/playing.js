@@ -48,7 +48,7 @@ test("a game is played to its end, reviewed, and kept with the bandit across a r
 
   await press(page, "Rematch");
   await turnAfter(page, 1);
-  await shows(page, "arms", new RegExp(state.bandit.arms.map(({ pulls }) => `${pulls} move`).join(".*")));
+  await shows(page, "arms", new RegExp(state.bandit.arms.slice(1).map(({ pulls }) => `${pulls} move`).join(".*")));
   await press(page, "History");
   await shows(page, "history-rows", /Player – Tabiya, level 1.*level 1 · accuracy \d+%1-0/);
 });

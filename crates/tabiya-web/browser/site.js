@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { FIXTURE, SITE, moves, newProfile, openTab, press, ready, reload, shows, turnAfter, type } from "./harness.js";
-import { root, startFileServer } from "./hosts.js";
+import { FIXTURE, SITE, moves, newProfile, open, openTab, press, ready, reload, shows, turnAfter, type } from "./harness.js";
+import { program, root, startFileServer } from "./hosts.js";
 
 const options = { skip: !SITE };
 
@@ -17,6 +17,29 @@ test("the site is 4 MB or less when compressed", options, (t) => {
   const bytes = files.reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
   t.diagnostic(`${bytes} bytes in ${files.length} files`);
   assert.ok(bytes <= 4_000_000);
+});
+
+test("`bench` counts the same nodes in WebAssembly as in augur", options, async (t) => {
+  const depth = Number(process.env.BENCH_DEPTH ?? 9);
+  const fens = readFileSync(join(root, "crates/tabiya-engine/src/tools/bench.fen"), "utf8");
+  const { nodes, milliseconds } = await (await open(t)).evaluate(async ([text, plies]) => {
+    const script = document.scripts[0].src;
+    const { instantiate, write } = await import(new URL("engine/instance.js", script));
+    const bytes = await (await fetch(new URL("../tabiya.wasm", script))).arrayBuffer();
+    const instance = await instantiate(await WebAssembly.compile(bytes));
+    const run = () => {
+      write(instance, new TextEncoder().encode(text));
+      const start = performance.now();
+      // The table has the 8 MB that an engine's `bench` uses.
+      return { nodes: Number(instance.bench(plies, 8)), milliseconds: performance.now() - start };
+    };
+    // The browser optimises the module during the first run.
+    run();
+    return run();
+  }, [fens, depth]);
+  const native = execFileSync(join(dirname(program), "augur"), [`bench ${depth}`], { encoding: "utf8" }).trim().split("\n").at(-1);
+  t.diagnostic(`WebAssembly: ${nodes} nodes ${Math.round((1000 * nodes) / milliseconds)} nps; augur: ${native}`);
+  assert.equal(nodes, parseInt(native));
 });
 
 test("the board shows before the engine has arrived", options, async (t) => {

@@ -61,8 +61,8 @@ impl Kernel for Baseline {
 
     #[inline(always)]
     fn dot(self, sum: v128, a: Vector, b: Vector) -> v128 {
-        let [p, q, r, s]: Vector = from_fn(|part| i32x4_dot_i16x8(a[part], b[part]));
-        i32x4_add(sum, i32x4_add(i32x4_add(p, q), i32x4_add(r, s)))
+        let dots: Vector = from_fn(|part| i32x4_dot_i16x8(a[part], b[part]));
+        i32x4_add(sum, i32x4_add(i32x4_add(dots[0], dots[1]), i32x4_add(dots[2], dots[3])))
     }
 
     #[inline(always)]

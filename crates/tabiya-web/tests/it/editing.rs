@@ -15,9 +15,9 @@ fn a_tree_lists_each_node_after_its_parent() {
     assert_eq!(json!(shape), json!([["e4", 0], ["d4", 0], ["c4", 0], ["e5", 1]]));
     assert_eq!(game["at"], 3);
     assert_eq!([&nodes[0]["comment"], &nodes[2]["intro"], &nodes[2]["afterword"]], ["a", "b", "c"]);
-    let notes =
+    let first =
         json!([nodes[1]["glyphs"], nodes[1]["clock"], nodes[1]["score"]["cp"], nodes[1]["shapes"]]);
-    assert_eq!(notes, json!([[1], 60_000, 30, ["Gd2d4"]]));
+    assert_eq!(first, json!([[1], 60_000, 30, ["Gd2d4"]]));
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn an_edit_that_would_spoil_the_game_is_refused() {
         (&[], json!("remove"), "this is the start"),
         (&[], json!({ "play": "e5" }), "e5"),
         (&[], json!({ "tag": ["variant", "Atomic"] }), "cannot be changed"),
-        (&[], json!({ "tag": ["Result", "2-0"] }), "2-0"),
+        (&[], json!({ "tag": ["Result", "2-0"] }), "a result is 1-0"),
         (&[], json!({ "comment": "long ".repeat(220_000) }), "the limit is 1048576"),
     ] {
         let reason = site.edit(GAME, path, &json!([edit])).unwrap_err();

@@ -49,8 +49,12 @@ export function connectNewGame({ session, play, preferences, setup }) {
   }
 
   onPress("open-new", () => askTerms());
-  // A finished game keeps its result, so play from within it is a game of its own.
-  onPress("resume", () => (session.game.match && !session.tree.result ? play.resumeFrom(session.shown) : askTerms(session.shown.line)));
+  onPress("resume", async () => {
+    // A finished game keeps its result, so play from within it is a game of its own.
+    if (!session.game.match || session.tree.result) return askTerms(session.shown.line);
+    await play.resumeFrom(session.shown);
+    return announce("Playing on from here.");
+  });
   onPress("rematch", async () => {
     const { match } = session.game;
     if (!match) return;

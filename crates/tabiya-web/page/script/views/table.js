@@ -46,6 +46,7 @@ export class Table {
   /** Whether a move that is made now is played at once. */
   get takesMoves() {
     const { session, play, retry } = this.#app;
+    if (session.preview) return false;
     if (retry.attempt) return ["asking", "wrong"].includes(retry.attempt.phase);
     return !session.isLive || (play.isPlayersTurn && !session.view.ending);
   }

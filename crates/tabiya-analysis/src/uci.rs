@@ -56,6 +56,8 @@ pub struct UciSearch {
     client: Option<Client>,
     is_new_game: bool,
     failure: Option<UciError>,
+    may_retry: bool,
+    retries: u64,
 }
 
 impl UciSearch {
@@ -78,9 +80,23 @@ impl UciSearch {
             client: None,
             is_new_game: true,
             failure: None,
+            may_retry: false,
+            retries: 0,
         };
         search.client = Some(search.connect()?);
         Ok(search)
+    }
+
+    /// Gives each failed search a second try, on a newly started engine, before it counts as a failure.
+    #[must_use]
+    pub fn with_retry(mut self) -> Self {
+        self.may_retry = true;
+        self
+    }
+
+    /// How many searches have had a [second try](Self::with_retry).
+    pub fn retries(&self) -> u64 {
+        self.retries
     }
 
     /// The running engine, for its name and options.
@@ -149,10 +165,13 @@ impl UciSearch {
 
 fn go(position: &Position, limits: &Limits, mode: CastlingMode) -> Go {
     let mut go = Go::default();
-    (go.depth, go.nodes) = (limits.depth, limits.nodes.or(limits.soft_nodes));
+    // UCI has no soft limit.
+    (go.depth, go.nodes) = (limits.depth, limits.nodes.into_iter().chain(limits.soft_nodes).min());
     (go.move_time, go.mate) = (limits.move_time, limits.mate);
-    go.search_moves =
-        limits.root_moves.iter().map(|&mv| MoveText::new(position, mv, mode)).collect();
+    if position.legal_moves().iter().any(|mv| !limits.root_moves.contains(mv)) {
+        go.search_moves =
+            limits.root_moves.iter().map(|&mv| MoveText::new(position, mv, mode)).collect();
+    }
     go
 }
 
@@ -196,7 +215,12 @@ impl Search for UciSearch {
         {
             return Outcome::default();
         }
-        let outcome = self.try_search(game, limits).map_err(|error| self.failure = Some(error));
+        let mut outcome = self.try_search(game, limits);
+        if outcome.is_err() && self.may_retry && !control.signals.is_stopped() {
+            self.retries += 1;
+            outcome = self.try_search(game, limits);
+        }
+        let outcome = outcome.map_err(|error| self.failure = Some(error));
         outcome.inspect(report).unwrap_or_default()
     }
 

@@ -8,6 +8,7 @@ mod output;
 mod position;
 mod progress;
 mod search;
+mod uci_engine;
 
 use std::process::ExitCode;
 use std::{fmt, io, panic, thread};

@@ -11,9 +11,6 @@ use tabiya_eval::Bound;
 use tabiya_experience::{Entry, Expansion, Profile, Store};
 use tabiya_search::{Clock, Control, Limits, Outcome, STACK_SIZE, Search, Signals, Stopwatch};
 
-/// A search may take this many times its nodes to reach the depth that its parent needs.
-const MAX_OVERRUN: u64 = 8;
-
 /// Why a table stopped growing. All that was finished is in its file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -24,6 +21,12 @@ pub enum GrowError {
     /// The system refused a thread.
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),
+    /// A search gave no move, as when another program has failed.
+    #[error("the search gave no move in {0}")]
+    NoMove(Box<Position>),
+    /// A search gave a move that it was told to leave out, so no line could get an alternative.
+    #[error("the engine ignored `searchmoves` in {0}")]
+    ExcludedMove(Box<Position>),
 }
 
 /// Grows the minimax tree of a table by drop-out expansion, which searches where lines matter most.
@@ -65,6 +68,9 @@ pub struct Growth {
 }
 
 impl Growth {
+    /// A search may take this many times its nodes to reach the depth that its parent needs.
+    pub const MAX_OVERRUN: u64 = 8;
+
     /// No more positions, the roots included, are held in memory to choose the next searches from.
     pub const MAX_POSITIONS: usize = 1_000_000;
 
@@ -84,7 +90,8 @@ impl Growth {
     /// returns how many there were. It ends early when no line is left to extend.
     ///
     /// # Errors
-    /// If the table cannot be written, or a thread cannot be started.
+    /// If the table cannot be written, a thread cannot be started, or a search gives none of the
+    /// moves that it was asked about.
     pub fn run(
         &self,
         store: &mut Store,
@@ -179,7 +186,7 @@ impl Run<'_> {
         let (game, clock) = (Game::from(expansion.position), Stopwatch::start());
         let mut search = |limits: Limits| {
             let limits = limits
-                .with_nodes(nodes.saturating_mul(MAX_OVERRUN))
+                .with_nodes(nodes.saturating_mul(Growth::MAX_OVERRUN))
                 .with_root_moves(expansion.moves.iter().copied());
             searcher.search_with(
                 &game,
@@ -193,13 +200,19 @@ impl Run<'_> {
             let deeper = search(Limits::depth(expansion.min_depth.into()));
             outcome = if deeper.depth >= outcome.depth { deeper } else { outcome };
         }
-        if let Some(found) = best_of(&outcome).filter(|_| !self.signals.is_stopped()) {
-            let mut store = lock(&self.store);
-            let record = expansion.record(store.table().view(profile), found, outcome.elapsed);
-            store.merge(&[record])?;
-            self.searches.fetch_add(1, Ordering::Relaxed);
-            (self.progress)();
+        if self.signals.is_stopped() {
+            return Ok(());
         }
+        let found =
+            best_of(&outcome).ok_or_else(|| GrowError::NoMove(expansion.position.into()))?;
+        if !expansion.moves.contains(&found.mv) {
+            return Err(GrowError::ExcludedMove(expansion.position.into()));
+        }
+        let mut store = lock(&self.store);
+        let record = expansion.record(store.table().view(profile), found, outcome.elapsed);
+        store.merge(&[record])?;
+        self.searches.fetch_add(1, Ordering::Relaxed);
+        (self.progress)();
         Ok(())
     }
 }

@@ -247,3 +247,60 @@ fn a_grown_tree_goes_on_where_it_stopped_and_exports_as_pgn_and_as_a_book() {
     let book = tabiya_book::Book::open(folder.path().join("book.bin")).unwrap();
     assert!(book.moves(start).iter().any(|it| Ok(it.mv) == start.parse_san(best)));
 }
+
+#[test]
+fn a_tree_grows_at_one_node_a_search() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = ok(&folder, "grow|table|--nodes|1|--threads|1|--positions|12");
+    assert_eq!(report, "table: 12 records, 12 searches made\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn another_engine_grows_records_of_its_own_and_is_restarted_after_a_crash() {
+    use std::os::unix::fs::PermissionsExt;
+
+    // It crashes in its first search, and always after 1. c4. It knows no `searchmoves`.
+    const ENGINE: &str = r#"#!/bin/sh
+while read -r line; do case $line in
+    uci) printf 'id name Mock\noption name Hash type spin default 1 min 1 max 9\n'
+         printf 'option name Style type spin default 1 min 1 max 9\nuciok\n';;
+    isready) echo readyok;;
+    position*/2P5/*) exit 3;;
+    position*/4P3/*) reply='-10 pv e7e5';;
+    position*) reply='33 pv e2e4';;
+    go*) echo "$line" >> searches
+         [ -e crashed ] || { : > crashed; exit 3; }
+         printf 'info depth 7 score cp %s\nbestmove %s\n' "$reply" "${reply##* }";;
+    quit) exit;;
+esac; done
+"#;
+    let folder = tempfile::tempdir().unwrap();
+    // A file that this process wrote may still be open in a sibling test's child, and then cannot be run.
+    fs::write(folder.path().join("script"), ENGINE).unwrap();
+    let copied = Command::new("cp").args(["script", "engine"]).current_dir(&folder).status();
+    assert!(copied.unwrap().success());
+    fs::set_permissions(folder.path().join("engine"), fs::Permissions::from_mode(0o755)).unwrap();
+
+    let grow = "grow|table|--engine|./engine|--nodes|500|--threads|1";
+    assert_eq!(
+        ok(&folder, &format!("{grow}|--positions|1")),
+        "table: 1 records, 1 searches made\nwarning: restarts of the engine: 1\n"
+    );
+    ok(&folder, &format!("{grow}|--positions|1|--moves|e4"));
+    let searches = fs::read_to_string(folder.path().join("searches")).unwrap();
+    assert_eq!(searches, "go nodes 500\n".repeat(3));
+
+    let show = |options: &str| -> Value {
+        ok(&folder, &format!("show|table|--json{options}")).parse().unwrap()
+    };
+    let known = show("|--engine|./engine|--option|Hash=2");
+    assert_eq!([&known[0]["search_cp"], &known[0]["cp"]], [33, 10], "{known}");
+    assert_eq!(show(""), json!([]));
+    assert_eq!(show("|--engine|./engine|--option|Style=2"), json!([]));
+    assert_eq!(ok(&folder, "export|table|--engine|./engine|-o|tree.pgn"), "tree.pgn: 2 moves\n");
+
+    refused(&folder, &format!("{grow}|--moves|c4"), "failed twice on one position");
+    refused(&folder, grow, "ignored `searchmoves`");
+    assert_eq!(show("|--engine|./engine"), known);
+}

@@ -9,6 +9,7 @@ use clap::value_parser;
 
 use crate::output::{Force, svg_path};
 use crate::search::SearchArgs;
+use crate::uci_engine::UciEngineArgs;
 
 /// Annotate games with scores, marked mistakes and better lines.
 #[derive(clap::Args)]
@@ -42,12 +43,8 @@ pub(crate) struct Args {
     /// Games to review at once [default: as many as the cores allow]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: Option<u16>,
-    /// Review with this UCI engine
-    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["eval", "net", "weights", "model"])]
-    pub(super) engine: Option<PathBuf>,
-    /// Set an option of the engine; may be repeated
-    #[arg(long = "option", value_name = "NAME=VALUE", requires = "engine", value_parser = option)]
-    pub(super) options: Vec<(String, String)>,
+    #[command(flatten)]
+    pub(super) uci: UciEngineArgs,
     /// What 100 of the engine's centipawns are worth in Stockfish's [default: 125 for Tabiya's, otherwise 100]
     #[arg(long, value_name = "CP", value_parser = value_parser!(u16).range(1..=1000))]
     pub(super) scale: Option<u16>,
@@ -58,15 +55,11 @@ pub(crate) struct Args {
     pub(super) search: SearchArgs,
 }
 
-fn option(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
-    Ok((name.trim().to_owned(), value.to_owned()))
-}
-
 impl Args {
     pub(super) fn concurrency(&self) -> usize {
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let option = self.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Threads"));
+        let option =
+            self.uci.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Threads"));
         let threads =
             option.and_then(|(_, value)| value.parse().ok()).unwrap_or(self.search.threads);
         self.concurrency.map_or((cores / usize::from(threads.max(1))).max(1), usize::from)

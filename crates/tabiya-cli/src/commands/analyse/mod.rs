@@ -32,7 +32,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .force
         .outputs(&args.files)?
         .reading(args.search.evaluator.files())
-        .reading(&args.engine);
+        .reading(&args.uci.engine);
     args.report.iter().chain(&args.puzzles).try_for_each(|path| outputs.check(path))?;
     args.journal.iter().try_for_each(|path| outputs.check_resumed(path))?;
     for file in args.files.iter().filter(|&file| file != Path::new("-")) {

@@ -1,11 +1,10 @@
 //! What reviews a game: our own search, or another engine.
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use indicatif::ProgressBar;
 use tabiya_analysis::{Analyst, Review, Stopped, UciSearch};
 use tabiya_pgn::GameRecord;
 use tabiya_player::{AnySearcher, PlayerConfig};
-use tabiya_protocol::Launch;
 use tabiya_search::{Limits, Search, Stopwatch};
 
 use super::args::Args;
@@ -28,9 +27,7 @@ pub(super) struct Reviewer {
 impl Reviewer {
     pub(super) fn new(args: &Args, config: &PlayerConfig) -> anyhow::Result<Self> {
         let (limits, finds_puzzles) = (args.search.limits(), args.puzzles.is_some());
-        let (engine, name) = if let Some(program) = &args.engine {
-            let engine = start(args, Launch::new(program))
-                .with_context(|| format!("--engine {}", program.display()))?;
+        let (engine, name) = if let Some(engine) = start(args)? {
             let name = engine.client().map(|client| client.name().to_owned());
             (Engine::Other(Box::new(engine)), name.unwrap_or_default())
         } else {
@@ -53,7 +50,7 @@ impl Reviewer {
             config.tablebases().map(|_| "tablebases".into()),
             finds_puzzles.then(|| "puzzles".into()),
         ];
-        let options = args.options.iter().map(|(name, value)| format!("{name}={value}"));
+        let options = args.uci.options.iter().map(|(name, value)| format!("{name}={value}"));
         let settings = settings.into_iter().flatten().chain(options).collect::<Vec<_>>().join(", ");
         Ok(Self { engine, limits, scale, finds_puzzles, settings })
     }
@@ -86,14 +83,9 @@ impl Reviewer {
     }
 }
 
-fn start(args: &Args, launch: Launch) -> anyhow::Result<UciSearch> {
-    let tables = args
-        .search
-        .tablebases
-        .folders()
-        .map(|it| ("SyzygyPath".into(), it.to_string_lossy().into_owned()));
-    let options = tables.into_iter().chain(args.options.iter().cloned()).collect();
-    let mut engine = UciSearch::start(launch, options, args.timeout())?;
+fn start(args: &Args) -> anyhow::Result<Option<UciSearch>> {
+    let engine = args.uci.start(Some(&args.search.tablebases), args.timeout())?;
+    let Some(mut engine) = engine else { return Ok(None) };
     let has_lines = engine.client().is_some_and(|client| client.option("MultiPV").is_some());
     ensure!(
         has_lines || args.puzzles.is_none(),
@@ -101,5 +93,5 @@ fn start(args: &Args, launch: Launch) -> anyhow::Result<UciSearch> {
     );
     engine.set_threads(args.search.threads.into());
     engine.set_table_size(args.search.hash as usize)?;
-    Ok(engine)
+    Ok(Some(engine))
 }

@@ -10,7 +10,7 @@ use tabiya_experience::{TableView, shashchess};
 use tabiya_files::FileKind;
 
 use super::common::{self, TreeArgs};
-use crate::options::EvaluatorArgs;
+use super::profile::ProfileArgs;
 use crate::output::{self, Force, Optional};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,20 +40,20 @@ pub(super) struct Args {
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
-    evaluator: EvaluatorArgs,
+    profile: ProfileArgs,
 }
 
 impl Args {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let name = self.out.display();
-        self.force.outputs([&self.table])?.reading(self.evaluator.files()).check(&self.out)?;
+        self.force.outputs([&self.table])?.reading(self.profile.files()).check(&self.out)?;
         ensure!(
             FileKind::of_file(&self.out) != Some(FileKind::Experience),
             "{name}: not replaced, since it is a table that engines may be using"
         );
         let store = common::read(&self.table)?;
         let table = store.table();
-        let view = table.view(self.evaluator.config()?.profile());
+        let view = table.view(self.profile.read()?);
         let is_pgn = self.out.extension().is_some_and(|it| it.eq_ignore_ascii_case("pgn"));
         let written = match self.to.unwrap_or(if is_pgn { Format::Pgn } else { Format::Shashchess })
         {

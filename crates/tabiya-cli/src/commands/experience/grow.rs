@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use tabiya_analysis::UciSearch;
 use tabiya_analysis::experience::Growth;
 use tabiya_board::Position;
 use tabiya_files::Outputs;
@@ -14,11 +15,12 @@ use tabiya_pgn::Reader;
 use tabiya_search::Search;
 
 use super::common;
+use super::profile::ProfileArgs;
 use crate::input::{self, Log};
-use crate::interrupt;
-use crate::options::{EvaluatorArgs, SyzygyArgs, Threads};
+use crate::options::{SyzygyArgs, Threads};
 use crate::position::PositionArgs;
 use crate::progress::progress_bar;
+use crate::{interrupt, output};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -41,27 +43,63 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    evaluator: EvaluatorArgs,
+    profile: ProfileArgs,
+    /// The time for one search after which the engine counts as hung [default: by --nodes]
+    #[arg(long, value_name = "SECONDS", requires = "engine", value_parser = clap::value_parser!(u64).range(1..))]
+    timeout: Option<u64>,
     #[command(flatten)]
     tablebases: SyzygyArgs,
 }
 
 impl Args {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        Outputs::new(&self.games).reading(self.evaluator.files()).check_resumed(&self.table)?;
+        Outputs::new(&self.games).reading(self.profile.files()).check_resumed(&self.table)?;
         let roots = match &self.games {
             Some(file) => read_positions(file)?,
             None => vec![self.position.read()?.0],
         };
-        let config = self.evaluator.config()?.with_tablebases(self.tablebases.open()?);
-        let mut store = common::open(&self.table)?;
-
         let mut growth = Growth::new(roots, self.nodes);
-        (growth.profile, growth.seed) = (config.profile(), process::id() as usize);
+        growth.seed = process::id() as usize;
         (growth.max_searches, growth.max_time) =
             (self.positions, self.time.map(Duration::from_secs));
+
+        let mut engines = self.start_engines()?;
+        if let Some(engine) = engines.first() {
+            growth.profile = self.profile.of_engine(engine);
+            let grown = self.grow(&growth, &mut engines);
+            let restarts: u64 = engines.iter().map(UciSearch::retries).sum();
+            if restarts > 0 {
+                output::message(format_args!("warning: restarts of the engine: {restarts}"));
+            }
+            return match engines.iter_mut().find_map(UciSearch::take_failure) {
+                Some(failure) => Err(failure).context("the engine failed twice on one position"),
+                None => grown,
+            };
+        }
+        let config = self.profile.evaluator.config()?.with_tablebases(self.tablebases.open()?);
+        growth.profile = config.profile();
         let mut searchers: Vec<_> =
             (0..self.threads.count().get()).map(|_| config.searcher()).collect();
+        self.grow(&growth, &mut searchers)
+    }
+
+    /// One for each thread, or none without `--engine`.
+    fn start_engines(&self) -> anyhow::Result<Vec<UciSearch>> {
+        // Ample for the longest search at 10,000 nodes a second.
+        let ample = 10 + self.nodes.saturating_mul(Growth::MAX_OVERRUN) / 10_000;
+        let timeout = Duration::from_secs(self.timeout.unwrap_or(ample).min(u32::MAX.into()));
+        let mut engines = Vec::new();
+        while engines.len() < self.threads.count().get()
+            && let Some(mut engine) = self.profile.uci.start(Some(&self.tablebases), timeout)?
+        {
+            engine.set_threads(1);
+            engines.push(engine.with_retry());
+        }
+        Ok(engines)
+    }
+
+    fn grow(&self, growth: &Growth, searchers: &mut [impl Search]) -> anyhow::Result<()> {
+        let mut store = common::open(&self.table)?;
         let searchers = searchers.iter_mut().map(|it| it as &mut dyn Search).collect();
 
         let bar = match self.positions {

@@ -7,7 +7,7 @@ use anyhow::bail;
 use tabiya_experience::Store;
 
 use super::common::{self, TreeArgs};
-use crate::options::EvaluatorArgs;
+use super::profile::ProfileArgs;
 use crate::output;
 use crate::position::PositionArgs;
 
@@ -20,14 +20,14 @@ pub(super) struct Show {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    evaluator: EvaluatorArgs,
+    profile: ProfileArgs,
 }
 
 impl Show {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let (store, (position, mode)) = (common::read(&self.table)?, self.position.read()?);
         let table = store.table();
-        let view = table.view(self.evaluator.config()?.profile());
+        let view = table.view(self.profile.read()?);
         let listing = view.listing(&position, mode);
         if self.json {
             return Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&listing)?)?);
@@ -35,7 +35,7 @@ impl Show {
         writeln!(io::stdout(), "{listing}")?;
         if view.moves(&position).is_empty() && view.records().count() < table.records().len() {
             output::message(
-                "note: other evaluators or styles have records of their own; see --eval and --net",
+                "note: other evaluators, styles or engines have records of their own; see --eval, --net and --engine",
             );
         }
         Ok(())
@@ -51,14 +51,13 @@ pub(super) struct Lines {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    evaluator: EvaluatorArgs,
+    profile: ProfileArgs,
 }
 
 impl Lines {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let store = common::read(&self.table)?;
-        let (tree, mode) =
-            self.tree.read(store.table().view(self.evaluator.config()?.profile()))?;
+        let (tree, mode) = self.tree.read(store.table().view(self.profile.read()?))?;
         let listing = tree.listing(mode);
         let text = if self.json { serde_json::to_string(&listing)? } else { listing.to_string() };
         Ok(writeln!(io::stdout(), "{text}")?)

@@ -6,6 +6,7 @@ mod grow;
 mod import;
 mod inspect;
 mod maintain;
+mod profile;
 mod train;
 
 use std::process::ExitCode;

@@ -214,7 +214,10 @@ impl Plan {
     /// `depth` with `score`. A search that scores clearly better is not overruled.
     pub fn overrule(&self, score: Score, depth: u32) -> Option<Finding<'_>> {
         let entry = self.preferred.filter(|_| self.may_overrule)?;
-        let holds = !score.is_decisive() && !entry.yields_to(score, depth);
+        // A shallow search may not see how much an imported move throws away, so it allows no margin.
+        let is_unchecked = !entry.is_own() && !entry.is_chosen() && depth < Self::CHECK_DEPTH;
+        let yields = entry.yields_to(score, depth) || (is_unchecked && entry.score < score);
+        let holds = !score.is_decisive() && !yields;
         let stands = match self.action {
             Action::Play(_) => true,
             Action::Check(_) => holds,

@@ -53,6 +53,9 @@ fn every_profile_sees_imports_and_borrows_the_default_ones_book() {
     let mut styled = learner(&path);
     styled.settings.profile = tal();
     assert_eq!(known(&mut styled), Some((25, 30)));
+    let plan = styled.plan(&start, Occasion::Fixed, &[]);
+    let overrules = |cp, depth| plan.overrule(Score::cp(cp), depth).is_some();
+    assert_eq!([overrules(25, 9), overrules(26, 9), overrules(60, 10)], [true, false, true]);
     assert_eq!(styled.plan(&reply, Occasion::Fixed, &[]).overrule(Score::ZERO, 1), None);
     styled.settings.book = Some(Book::default());
     assert_eq!(styled.plan(&reply, Occasion::Fixed, &[]).action(), Action::Check(mv(&reply, "c5")));

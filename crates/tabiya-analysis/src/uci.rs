@@ -10,6 +10,8 @@ use tabiya_search::{Control, Limits, Line, Outcome, Report, Search, TableError};
 use thiserror::Error;
 
 const QUIT_GRACE: Duration = Duration::from_millis(500);
+/// In centipawns; more than the first steps of an aspiration window.
+const FAR_OFF: i32 = 50;
 
 /// Why an engine gave no usable answer.
 #[derive(Debug, Error)]
@@ -147,19 +149,28 @@ impl UciSearch {
         let mut infos: Vec<Option<Info>> = vec![None; limits.lines.max(1)];
         let answer = client.go(&go(game.position(), limits, mode), self.timeout, |info| {
             let slot = infos.get_mut(info.multipv.unwrap_or(1).saturating_sub(1) as usize);
-            if let (Some(slot), Some((_, bound))) = (slot, info.score) {
-                // A search that ends on a bound has a better score in its last full iteration.
-                let is_same_move =
-                    slot.as_ref().is_some_and(|old| old.pv.first() == info.pv.first());
-                if bound == Bound::Exact || !is_same_move {
-                    *slot = Some(info.clone());
-                }
+            if let Some(slot) = slot.filter(|slot| replaces(info, slot.as_ref())) {
+                *slot = Some(info.clone());
             }
         })?;
         let outcome = outcome(game.position(), answer.best, &infos, answer.elapsed);
         let outcome = outcome.ok_or_else(|| UciError::NoAnswer(Box::new(*game.position())))?;
         self.client = Some(client);
         Ok(outcome)
+    }
+}
+
+/// A search that ends on a bound has a better score in its last full iteration, unless the bound
+/// shows that score to be far off.
+fn replaces(new: &Info, old: Option<&Info>) -> bool {
+    let Some((score, bound)) = new.score else { return false };
+    let same_move = old.filter(|old| old.pv.first() == new.pv.first());
+    let Some((old_score, _)) = same_move.and_then(|old| old.score) else { return true };
+    let rise = score.to_score().raw() - old_score.to_score().raw();
+    match bound {
+        Bound::Exact => true,
+        Bound::Lower => rise > FAR_OFF,
+        Bound::Upper => rise < -FAR_OFF,
     }
 }
 

@@ -6,6 +6,8 @@ mod puzzles;
 mod report;
 mod review;
 mod suite;
+#[cfg(unix)]
+mod uci;
 
 use tabiya_analysis::Analyst;
 use tabiya_board::{Game, Move};

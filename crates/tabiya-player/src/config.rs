@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use tabiya_book::Book;
+use tabiya_endgame::EndgameGuide;
 #[cfg(feature = "files")]
 use tabiya_experience::{ExperienceGuide, Profile};
 use tabiya_personality::Personality;
@@ -180,11 +181,12 @@ impl PlayerConfig {
 
     #[cfg(feature = "files")]
     fn guides(&self) -> Guides {
-        (self.tablebases.clone(), (self.experience.clone(), self.personality.clone()))
+        let others = (self.experience.clone(), self.personality.clone());
+        (Some(EndgameGuide), (self.tablebases.clone(), others))
     }
 
     #[cfg(not(feature = "files"))]
     fn guides(&self) -> Guides {
-        crate::guides::style_only(self.personality.clone())
+        (Some(EndgameGuide), (None, (None, self.personality.clone())))
     }
 }

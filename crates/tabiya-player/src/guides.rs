@@ -1,9 +1,11 @@
 //! One type for all guides. Each is an `Option`, so one compiled search serves every setting.
 
+use tabiya_endgame::EndgameGuide;
 use tabiya_personality::Personality;
 
-/// Tablebases, then experience, then the style. Where two disagree, the earlier is right.
-pub(crate) type Guides = (Option<Tablebases>, (Option<Experience>, Option<Personality>));
+/// Known endings, then tablebases, experience and the style. Where two disagree, the earlier is right.
+pub(crate) type Guides =
+    (Option<EndgameGuide>, (Option<Tablebases>, (Option<Experience>, Option<Personality>)));
 
 #[cfg(feature = "files")]
 type Tablebases = tabiya_syzygy::TableGuide;
@@ -17,5 +19,5 @@ type Experience = tabiya_eval::Unguided;
 
 /// A style and nothing else.
 pub(crate) fn style_only(personality: Option<Personality>) -> Guides {
-    (None, (None, personality))
+    (None, (None, (None, personality)))
 }

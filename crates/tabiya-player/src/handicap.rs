@@ -20,7 +20,7 @@ const TABLE_MEGABYTES: usize = 1;
 /// engine that searches on another thread.
 ///
 /// A move depends on the game and the seed alone: a level keeps nothing from earlier searches. It uses no
-/// tablebases, experience, tree or second thread, which would lift it above its rating.
+/// tablebases, knowledge of endings, experience, tree or second thread, which would lift it above its rating.
 ///
 /// ```
 /// use tabiya_board::Game;

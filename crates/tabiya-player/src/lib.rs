@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod config;
+mod corrected;
 mod evaluation;
 mod evaluator;
 mod guides;

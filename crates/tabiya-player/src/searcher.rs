@@ -7,6 +7,7 @@ use tabiya_search::{
     TableError, TreeMode,
 };
 
+use crate::corrected::Corrected;
 use crate::evaluator::AnyEvaluator;
 use crate::guides::Guides;
 
@@ -28,7 +29,7 @@ use crate::guides::Guides;
 #[derive(Debug)]
 pub struct AnySearcher {
     /// The tree wraps the alpha-beta search at its leaves, which also serves alone.
-    tree: Box<MonteCarlo<AnyEvaluator, Guides>>,
+    tree: Box<MonteCarlo<Corrected, Guides>>,
     uses_tree: bool,
     threads: usize,
 }
@@ -37,13 +38,14 @@ pub struct AnySearcher {
 impl AnySearcher {
     #[inline(never)]
     pub(crate) fn new(evaluator: AnyEvaluator, guides: Guides) -> Self {
+        let evaluator = Corrected::new(evaluator, &guides);
         let tree = Box::new(MonteCarlo::new(Searcher::new(evaluator).with_guide(guides)));
         Self { tree, uses_tree: false, threads: 1 }
     }
 
     /// Replaces both, and forgets the scores that the old ones gave.
     pub(crate) fn refit(&mut self, evaluator: AnyEvaluator, guides: Guides) {
-        self.tree.searcher_mut().set_evaluator(evaluator);
+        self.tree.searcher_mut().set_evaluator(Corrected::new(evaluator, &guides));
         self.tree.searcher_mut().set_guide(guides);
     }
 

@@ -41,6 +41,21 @@ fn every_evaluator_searches_alike_on_every_kernel() {
 }
 
 #[test]
+fn every_evaluator_knows_endings_at_full_strength_and_a_level_does_not() {
+    let game = |fen: &str| Game::from(fen.parse::<Position>().unwrap());
+    let bishop_and_knight = game("8/8/8/3k4/8/8/8/1NB1K3 w - - 0 1");
+    let wrong_bishop = game("k7/8/P7/P7/8/2K1B3/8/8 w - - 0 1");
+    for evaluation in evaluations() {
+        let mut searcher = PlayerConfig::new(evaluation).searcher();
+        assert!(searcher.search(&bishop_and_knight, &Limits::depth(12)).score().raw() > 1000);
+        assert!(searcher.search(&wrong_bishop, &Limits::depth(14)).score().raw().abs() <= 100);
+    }
+    let level = PlayerConfig::default().with_level(Level::WEAKEST).handicap().unwrap();
+    let drawn_by_opposition = game("8/4k3/8/4K3/4P3/8/8/8 w - - 0 1");
+    assert!(level.searcher().search(&drawn_by_opposition, &Limits::depth(1)).score().raw() > 0);
+}
+
+#[test]
 fn evaluations_differ_in_identity_and_explain_their_own_score() {
     let (position, mut identities) = (*middlegame().position(), HashSet::new());
     for evaluation in evaluations() {

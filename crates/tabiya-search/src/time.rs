@@ -76,7 +76,7 @@ fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
     let usable = remaining.saturating_sub(overhead);
     let above_reserve = usable.saturating_sub(STALL_RESERVE);
     // Every later move loses the overhead too, unless the increment pays for it.
-    let later_moves = moves_to_go.map_or(20, |moves| moves.min(50) - 1);
+    let later_moves = moves_to_go.map_or(50, |moves| moves.min(50) - 1);
     let later_lag = overhead.saturating_sub(increment).saturating_mul(later_moves);
     // With no control to reach, playing at once for the sake of moves that may never come loses.
     let later_lag =
@@ -126,12 +126,12 @@ mod tests {
     }
 
     #[test]
-    fn one_second_lasts_250_moves_that_each_lag_a_millisecond() {
+    fn one_second_lasts_200_moves_that_each_lag_two_milliseconds() {
         let mut remaining = 1000 * MILLISECOND;
-        for _ in 0..250 {
+        for _ in 0..200 {
             let (soft, _) =
                 shares_of(TimeLeft::new(remaining, Duration::ZERO, None), 10 * MILLISECOND);
-            remaining = remaining.saturating_sub(soft * 3 / 2 + MILLISECOND);
+            remaining = remaining.saturating_sub(soft * 3 / 2 + 2 * MILLISECOND);
         }
         assert!(remaining > 100 * MILLISECOND, "{remaining:?}");
     }

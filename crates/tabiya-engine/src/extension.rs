@@ -39,6 +39,12 @@ pub trait Extension: Send {
         Ok(())
     }
 
+    /// What must hold for an added option to have any effect, if it does not hold now, such as `OwnBook is true`.
+    /// The user is told whenever the option is given another value than its default, and a match does not start.
+    fn unmet_condition(&self, name: &str) -> Option<&'static str> {
+        None
+    }
+
     /// The most megabytes that the extension's search takes besides the transposition table. xboard's `memory`
     /// command states a total, of which the table gets the rest.
     fn extra_megabytes(&self) -> usize {

@@ -3,6 +3,7 @@
 //! After a move, the engine knows what its clock should read. What the client reports with the next request is
 //! less by the time that went on pipes, the network and the client itself.
 
+use std::mem;
 use std::time::{Duration, Instant};
 
 use tabiya_board::{Game, Key};
@@ -25,18 +26,25 @@ pub(crate) struct Lag {
 struct Expected {
     key: Key,
     remaining: Duration,
+    /// What it read before the move.
+    before: Duration,
+    is_sampled: bool,
 }
 
 impl Lag {
-    /// Takes the clock that came with a request to search `game`.
+    /// Takes the clock for a search of `game`. A later clock for the same turn replaces an earlier one, since
+    /// under xboard pondering starts before the client has sent it.
     pub(crate) fn observe(&mut self, game: &Game, clock: Option<TimeLeft>) {
         self.clock = clock;
         let last_turn = game.positions().iter().nth_back(2);
-        if let (Some(expected), Some(clock), Some(before)) =
-            (self.expected.take(), clock, last_turn)
-            && before.key() == expected.key
+        if let (Some(expected), Some(clock), Some(last_turn)) = (&mut self.expected, clock, last_turn)
+            && last_turn.key() == expected.key
+            // A script that sends the same clock every time has no lag to show.
+            && clock.remaining != expected.before
         {
-            self.samples.rotate_right(1);
+            if !mem::replace(&mut expected.is_sampled, true) {
+                self.samples.rotate_right(1);
+            }
             self.samples[0] = expected.remaining.saturating_sub(clock.remaining);
         }
     }
@@ -51,6 +59,8 @@ impl Lag {
         let clock = self.clock.filter(|clock| clock.moves_to_go != Some(1));
         self.expected = clock.zip(self.started).map(|(clock, started)| Expected {
             key: game.position().key(),
+            before: clock.remaining,
+            is_sampled: false,
             remaining: clock
                 .remaining
                 .saturating_add(clock.increment)

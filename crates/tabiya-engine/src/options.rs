@@ -58,6 +58,13 @@ impl Options {
         OptionSpec::find(&self.specs, name).is_ok()
     }
 
+    /// The option's name as it was declared, if its value is not the default.
+    pub(crate) fn customised(&self, name: &str) -> Option<&str> {
+        let index = OptionSpec::find(&self.specs, name).ok()?;
+        let spec = &self.specs[index];
+        (self.states[index].1 != spec.default_value()).then_some(&spec.name)
+    }
+
     /// Declares the present values as the defaults, so that a client which restores defaults keeps them.
     pub(crate) fn adopt_as_defaults(&mut self) {
         for (spec, (_, value)) in self.specs.iter_mut().zip(&self.states) {

@@ -46,7 +46,8 @@ impl State {
         self.follow(&game, usize::from(purpose == Purpose::Ponder));
         limits.lines = self.console.shown_lines;
         self.lag.observe(&game, limits.clock);
-        limits.overhead = self.settings.overhead.max(self.lag.estimate());
+        let lag = limits.clock.map(|_| self.lag.estimate()).unwrap_or_default();
+        limits.overhead = self.settings.overhead.max(lag);
         let mut request = Request::new(game, limits, purpose, self.settings.analyse_mode);
         #[cfg(feature = "book")]
         self.parts.book.advise(&mut request, &mut self.console);

@@ -28,7 +28,18 @@ impl State {
 
     /// Sets an option, or leaves everything as it was.
     pub(crate) fn set_option(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
-        let Some(change) = self.options.change(name, text)? else { return Ok(()) };
+        if let Some(change) = self.options.change(name, text)? {
+            self.apply(change)?;
+        }
+        if let Some(name) = self.options.customised(name)
+            && let Some(condition) = self.extension.unmet_condition(name)
+        {
+            self.console.say(format_args!("{name} takes effect when {condition}"));
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, change: Change) -> Result<(), Refusal> {
         let Change { name, value, owner, .. } = &change;
         let refit = match owner {
             Owner::Common => self.set_common_option(name, value).map(|()| false),

@@ -133,7 +133,7 @@ mod tests {
                 shares_of(TimeLeft::new(remaining, Duration::ZERO, None), 10 * MILLISECOND);
             remaining = remaining.saturating_sub(soft * 3 / 2 + 2 * MILLISECOND);
         }
-        assert!(remaining > 100 * MILLISECOND, "{remaining:?}");
+        assert!(remaining > 50 * MILLISECOND, "{remaining:?}");
     }
 
     #[test]

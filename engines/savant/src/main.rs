@@ -44,6 +44,15 @@ impl Extension for Savant {
         options
     }
 
+    fn unmet_condition(&self, name: &str) -> Option<&'static str> {
+        let conditions = [
+            self.experience.unmet_condition(name),
+            self.levels.unmet_condition(name),
+            self.tree.unmet_condition(name),
+        ];
+        conditions.into_iter().flatten().next()
+    }
+
     fn extra_megabytes(&self) -> usize {
         self.tree.extra_megabytes()
     }

@@ -108,6 +108,19 @@ impl Experience {
         }
     }
 
+    /// What must hold for its option `name` to have any effect, if it does not hold now.
+    pub fn unmet_condition(&self, name: &str) -> Option<&'static str> {
+        let Settings { steers, backup, book, .. } = self.settings;
+        match name {
+            FILE if !steers && book.is_none() => {
+                Some("Persisted learning or Experience Book is on")
+            }
+            ALPHA | GAMMA | DRAWS if backup.is_none() => Some("Persisted learning is Self"),
+            BOOK_DEPTH | BOOK_MOVES if book.is_none() => Some("Experience Book is true"),
+            _ => None,
+        }
+    }
+
     fn open(&mut self, console: &mut Console) {
         match Store::open(&self.file) {
             Ok(store) => {

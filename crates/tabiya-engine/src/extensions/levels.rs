@@ -82,6 +82,15 @@ impl Levels {
         }
     }
 
+    /// What must hold for its option `name` to have any effect, if it does not hold now.
+    pub fn unmet_condition(&self, name: &str) -> Option<&'static str> {
+        match name {
+            ELO if !self.goes_by_rating => Some("UCI_LimitStrength is true"),
+            LEVEL if self.goes_by_rating => Some("UCI_LimitStrength is false"),
+            _ => None,
+        }
+    }
+
     /// As in Stockfish, a rating overrides `Skill Level`.
     fn level(&self) -> Level {
         if self.goes_by_rating { self.by_rating } else { self.by_number }

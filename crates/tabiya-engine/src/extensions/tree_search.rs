@@ -58,6 +58,11 @@ impl TreeSearch {
         Ok(())
     }
 
+    /// What must hold for its option `name` to have any effect, if it does not hold now.
+    pub fn unmet_condition(&self, name: &str) -> Option<&'static str> {
+        (name == MEMORY && self.mode.is_none()).then_some("MCTS is on")
+    }
+
     /// Adds the tree to `config`, if it is switched on.
     pub fn configure(&self, config: PlayerConfig) -> PlayerConfig {
         config.with_tree(self.mode).with_tree_size(self.megabytes)

@@ -293,6 +293,7 @@ impl Xboard {
             // Only a ponder hit gets here during a search.
             let latest = search.latest.clone();
             self.turn_start = read_at;
+            state.lag.observe(&game, self.clock.limits(game.moves().len()).clock);
             state.ponder_hit();
             self.set_style(state);
             state.console.report(game.position(), &latest);

@@ -206,6 +206,18 @@ fn a_lag_that_the_clocks_show_becomes_the_overhead() {
     });
     assert_eq!(overheads[..2], [Duration::from_millis(10); 2]);
     assert!((200..=300).contains(&overheads[2].as_secs()), "{overheads:?}");
+    talk.send("go movetime 1").until("bestmove");
+    assert_eq!(talk.spy.limits().overhead, Duration::from_millis(10), "a fixed time is no clock");
+}
+
+#[test]
+fn a_clock_that_never_changes_shows_no_lag() {
+    let mut talk = Talk::new("uci");
+    for moves in ["", "e2e4 e7e5", "e2e4 e7e5 g1f3 b8c6"] {
+        talk.send(&format!("position startpos moves {moves}\ngo depth 1 wtime 900000 winc 90000"))
+            .until("bestmove");
+    }
+    assert_eq!(talk.spy.limits().overhead, Duration::from_millis(10));
 }
 
 #[test]

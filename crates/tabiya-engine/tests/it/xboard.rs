@@ -177,6 +177,18 @@ fn pondering_goes_on_after_a_hit_and_starts_again_after_a_miss() {
 }
 
 #[test]
+fn lag_is_learned_while_pondering() {
+    let mut talk = start("level 0 15 0\nsd 4\nhard\ne2e4");
+    for seconds in [600, 300] {
+        let guess = talk.after("Hint:");
+        talk.send(&format!("time {seconds}00\nusermove {guess}"));
+    }
+    talk.after("Hint:");
+    settle(&mut talk, "");
+    assert!(talk.spy.limits().overhead > Duration::from_secs(200), "{:?}", talk.spy.limits());
+}
+
+#[test]
 fn fischerandom_castles_with_letters_until_the_next_game() {
     let mates = "setboard 4rkr1/4p1p1/8/8/8/8/8/4K2R w K - 0 1\nsd 1\nforce";
     let mut talk =

@@ -32,3 +32,17 @@ fn it_has_the_common_options_in_both_protocols() {
     }
     assert!(run(&["xboard", "protover 2"]).contains("option=\"Personality -combo"));
 }
+
+#[test]
+fn an_option_without_effect_says_so_each_time_that_it_is_sent() {
+    for (option, enabler) in [
+        ("UCI_Elo value 450", "UCI_LimitStrength value true"),
+        ("MCTS Memory value 32", "MCTS value Single"),
+    ] {
+        let [option, enabler] = [option, enabler].map(|it| format!("setoption name {it}"));
+        let hints = |commands: &[&str]| run(commands).matches("takes effect when").count();
+        assert_eq!([hints(&[&option, &option]), hints(&[&enabler, &option])], [2, 0], "{option}");
+    }
+    assert!(run(&["setoption name Experience File value unused"]).contains("takes effect when"));
+    assert_eq!(run(&["setoption name UCI_Elo value 1500"]), "");
+}

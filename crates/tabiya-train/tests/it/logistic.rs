@@ -1,4 +1,3 @@
-use tabiya_board::Game;
 use tabiya_eval::Score;
 use tabiya_logistic::{Feature, Logistic};
 use tabiya_train::logistic::{Report, Settings, TrainError, train};

@@ -178,14 +178,14 @@ fn pondering_goes_on_after_a_hit_and_starts_again_after_a_miss() {
 
 #[test]
 fn lag_is_learned_while_pondering() {
-    let mut talk = start("level 0 15 0\nsd 4\nhard\ne2e4");
-    for seconds in [600, 300] {
-        let guess = talk.after("Hint:");
-        talk.send(&format!("time {seconds}00\nusermove {guess}"));
+    let mut talk = start("level 0 15 0\nsd 4\nhard");
+    let mut reply = String::from("e2e4");
+    for seconds in [900, 850, 800] {
+        let lines = settle(&mut talk, &format!("time {seconds}00\nusermove {reply}"));
+        reply = starting(&lines, "Hint:")[0].into();
     }
-    talk.after("Hint:");
     settle(&mut talk, "");
-    assert!(talk.spy.limits().overhead > Duration::from_secs(200), "{:?}", talk.spy.limits());
+    assert!(talk.spy.limits().overhead > Duration::from_secs(30), "{:?}", talk.spy.limits());
 }
 
 #[test]

@@ -116,8 +116,8 @@ fn a_book_is_played_from_within_the_allowed_moves() {
     let game = Game::default();
     for (san, source) in [("d4", Source::Book), ("a3", Source::Search(ChoiceKind::Best))] {
         let mv = game.position().parse_san(san).unwrap();
-        let played = player.play(&game, &Limits::depth(2).with_root_moves([mv])).unwrap();
-        assert_eq!((played.mv, played.source), (mv, source));
+        let answer = player.play(&game, &Limits::depth(2).with_root_moves([mv])).unwrap();
+        assert_eq!((answer.mv, answer.source), (mv, source));
     }
 }
 

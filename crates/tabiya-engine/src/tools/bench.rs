@@ -23,15 +23,18 @@ pub(super) fn start(state: &mut State, arguments: &str) -> Result<(), Refusal> {
         let (mut nodes, mut elapsed) = (0, Duration::ZERO);
         for fen in POSITIONS.lines() {
             let game = Game::from(fen.parse::<Position>()?);
-            searcher.clear();
-            let clock = Stopwatch::start();
-            let outcome = searcher.search_with(
-                &game,
-                &Limits::depth(depth),
-                Control { clock: &clock, signals },
-                &mut |_| {},
-            );
-            elapsed += clock.elapsed();
+            let mut search = |depth| {
+                searcher.clear();
+                let clock = Stopwatch::start();
+                let control = Control { clock: &clock, signals };
+                let outcome =
+                    searcher.search_with(&game, &Limits::depth(depth), control, &mut |_| {});
+                (outcome, clock.elapsed())
+            };
+            // An ending's table is computed on first use, which says nothing of the search's speed.
+            search(1);
+            let (outcome, time) = search(depth);
+            elapsed += time;
             if signals.is_stopped() {
                 return Err("bench was stopped".into());
             }

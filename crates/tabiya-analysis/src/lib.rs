@@ -5,7 +5,6 @@ mod chances;
 #[cfg(feature = "experience")]
 pub mod experience;
 mod judgement;
-mod names;
 pub mod openings;
 mod report;
 mod review;
@@ -15,7 +14,6 @@ mod uci;
 
 pub use analyst::{Analyst, Stopped};
 pub use judgement::{Judgement, Thresholds};
-pub use names::NameFilter;
 pub use report::HtmlReport;
 pub use review::{Assessment, Journal, JournalError, MoveReview, Review, Summary};
 pub use suite::{

@@ -1,6 +1,7 @@
 //! The `tabiya` command: arguments and printing around the project's libraries.
 
 mod commands;
+mod filter;
 mod input;
 mod interrupt;
 mod options;

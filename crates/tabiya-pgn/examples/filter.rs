@@ -9,23 +9,25 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use tabiya_board::GameResult;
-use tabiya_pgn::{GameRecord, Reader};
+use tabiya_pgn::{Filter, GameRecord, PlayerName, Reader, Selection};
 
-fn is_won_by(record: &GameRecord, player: &str) -> bool {
-    let winner = record.result().and_then(GameResult::winner);
-    let name = winner.and_then(|side| record.tags.get(&side.to_string()));
-    name.is_some_and(|name| name.to_lowercase().contains(&player.to_lowercase()))
+fn is_won(record: &GameRecord, filter: &Filter) -> bool {
+    record.result().and_then(GameResult::winner) == filter.side_of(&record.tags)
 }
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [path, player] = &arguments[..] else { return Err("usage: filter FILE PLAYER".into()) };
 
+    let mut filter = Filter::default();
+    filter.player = Some(PlayerName::new(player));
+    let (mut selection, mut reader) = (Selection::new(filter), Reader::open(path)?);
+
     let mut out = BufWriter::new(io::stdout().lock());
     let mut status = ExitCode::SUCCESS;
-    for record in Reader::open(path)? {
+    while let Some(record) = selection.next_game(&mut reader) {
         match record {
-            Ok(mut record) if is_won_by(&record, player) => {
+            Ok(mut record) if is_won(&record, selection.filter()) => {
                 record.line.remove_variations();
                 record.write_to(&mut out)?;
             }

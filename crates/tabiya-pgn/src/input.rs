@@ -79,6 +79,12 @@ impl Input<'static> {
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         File::open(path).map(Self::new)
     }
+
+    /// Text that another input has decoded.
+    pub(crate) fn decoded(text: &str) -> Self {
+        let text = [text, "\n"].concat();
+        Self { text, finished: true, ..Self::unread(Box::new(io::empty()), None) }
+    }
 }
 
 impl<'a> Input<'a> {
@@ -90,6 +96,10 @@ impl<'a> Input<'a> {
                 Ok(stream) => (stream, None),
                 Err(error) => (Box::new(io::empty()), Some(error.into())),
             };
+        Self::unread(stream, deferred)
+    }
+
+    fn unread(stream: Stream<'a>, deferred: Option<InputError>) -> Self {
         Self {
             stream,
             head: Vec::new(),

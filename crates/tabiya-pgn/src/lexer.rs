@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::{memchr, memchr3};
+use memchr::{memchr, memchr_iter, memchr3};
 use tabiya_board::GameResult;
 
 use crate::error::{Fault, excerpt};
@@ -152,6 +152,18 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     pub(crate) fn advance(&mut self, length: usize) {
         self.at += length;
+    }
+
+    /// Passes over so many bytes of [`rest`](Self::rest), and counts their lines.
+    pub(crate) fn advance_lines(&mut self, length: usize) {
+        self.line += memchr_iter(b'\n', &self.rest().as_bytes()[..length]).count() as u64;
+        self.at += length;
+        self.start = self.at;
+    }
+
+    /// The offset in the file at which the text at hand ends.
+    pub(crate) fn horizon(&self) -> u64 {
+        self.dropped + self.input.text.len() as u64
     }
 
     /// Brings the next word to hand, if it is near.

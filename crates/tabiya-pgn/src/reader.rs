@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::iter::FusedIterator;
+use std::mem;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -16,7 +17,7 @@ use crate::movetext::Movetext;
 use crate::spelling::{self, is_blank};
 use crate::{
     Comment, GameRecord, Input, InputError, ReadError, ReadErrorKind, SkippedText, Tags, Warning,
-    start,
+    boundary, start,
 };
 
 /// How far the current game has been read, which is what skipping the rest of it needs to know.
@@ -60,6 +61,16 @@ pub struct Reader<'a> {
     skipped: Option<SkippedText>,
     warnings: Vec<Warning>,
     is_cut_short: bool,
+    /// The lexer's horizon when games were last split off, so that no text is searched twice.
+    split_at: u64,
+}
+
+/// What comes next in a file.
+#[expect(clippy::large_enum_variant, reason = "it is only returned, and most are games")]
+enum Next {
+    Game(GameRecord),
+    Unwanted,
+    End,
 }
 
 impl Reader<'static> {
@@ -86,6 +97,7 @@ impl<'a> From<Input<'a>> for Reader<'a> {
             skipped: None,
             warnings: Vec::new(),
             is_cut_short: false,
+            split_at: 0,
         }
     }
 }
@@ -142,7 +154,53 @@ impl<'a> Reader<'a> {
         self.is_cut_short
     }
 
-    fn read_game(&mut self) -> Result<Option<GameRecord>, Box<Fault>> {
+    pub(crate) fn take_warnings(&mut self) -> Vec<Warning> {
+        mem::take(&mut self.warnings)
+    }
+
+    /// Like `next`, but a game whose tags are not wanted is passed over, and yields `Ok(None)`.
+    pub(crate) fn next_if(
+        &mut self,
+        is_wanted: &dyn Fn(&Tags) -> bool,
+    ) -> Option<Result<Option<GameRecord>, ReadError>> {
+        (self.skipped, self.is_cut_short) = (None, false);
+        self.warnings.clear();
+        if self.progress == Progress::EndOfFile {
+            return None;
+        }
+        let outcome = match self.read_game(is_wanted) {
+            Ok(Next::Game(record)) => Ok(Some(record)),
+            Ok(Next::Unwanted) => Ok(None),
+            Ok(Next::End) => return None,
+            Err(fault) => Err(fault),
+        };
+        self.games += 1;
+        Some(outcome.map_err(|fault| {
+            let error = ReadError { game: self.games, line: fault.line, kind: fault.kind };
+            if error.is_fatal() {
+                self.progress = Progress::EndOfFile;
+            } else if matches!(error.kind, ReadErrorKind::UnclosedComment) {
+                self.progress = Progress::BetweenGames;
+            }
+            error
+        }))
+    }
+
+    /// Gives the whole games that are at hand to a reader of their own, without waiting for more
+    /// text. Lines keep their numbers, but the games' numbers are then wrong in both readers.
+    pub(crate) fn split_off_games(&mut self) -> Option<Reader<'static>> {
+        if self.progress != Progress::BetweenGames || self.split_at == self.lexer.horizon() {
+            return None;
+        }
+        self.split_at = self.lexer.horizon();
+        let length = boundary::end_of_games(self.lexer.rest())?;
+        let mut part = Reader::from(Input::decoded(&self.lexer.rest()[..length]));
+        (part.lexer.line, part.games) = (self.lexer.line, self.games);
+        self.lexer.advance_lines(length);
+        Some(part)
+    }
+
+    fn read_game(&mut self, is_wanted: &dyn Fn(&Tags) -> bool) -> Result<Next, Box<Fault>> {
         self.skip_bad_game()?;
         let (token, mut intro) = self.find_game()?;
         // Its strings may hold PGN, of which only scraps would be read.
@@ -154,7 +212,7 @@ impl<'a> Reader<'a> {
             self.progress = Progress::EndOfFile;
             return match self.skipped.take_if(|_| self.games == 0) {
                 Some(text) => Err(Fault::at(text.first_line, self.why_no_games())),
-                None => Ok(None),
+                None => Ok(Next::End),
             };
         }
         self.game_line = self.lexer.line;
@@ -172,6 +230,11 @@ impl<'a> Reader<'a> {
         }
 
         self.lexer.unread();
+        let is_wanted = is_wanted(&tags);
+        // Where a game without tags ends, only its moves can tell.
+        if !is_wanted && !tags.is_empty() {
+            return self.skip_moves().map(|()| Next::Unwanted);
+        }
         let start = start::from_tags(&tags).map_err(|kind| Fault::at(start_line, kind))?;
         let mut movetext = Movetext::new(start, intro);
         let last =
@@ -179,6 +242,9 @@ impl<'a> Reader<'a> {
                 self.progress = Progress::InMoves { depth: movetext.depth() };
             })?;
         self.progress = Progress::BetweenGames;
+        if !is_wanted {
+            return Ok(Next::Unwanted);
+        }
         let (line, warnings) = movetext.finish();
         let mut record = GameRecord { tags, line };
         if let Token::Marker(Some(marker)) = last {
@@ -187,7 +253,31 @@ impl<'a> Reader<'a> {
         let game = self.games + 1;
         self.warnings.extend(warnings.into_iter().map(|(line, kind)| Warning { game, line, kind }));
         self.is_cut_short = last == Token::End && record.tags.get("Result").is_some();
-        Ok(Some(record))
+        Ok(Next::Game(record))
+    }
+
+    /// Passes the rest of the game without playing its moves.
+    fn skip_moves(&mut self) -> Result<(), Box<Fault>> {
+        if let Some(length) = boundary::end_of_moves(self.lexer.rest()) {
+            self.lexer.advance_lines(length);
+        } else {
+            let mut depth = 0_usize;
+            loop {
+                self.progress = Progress::InMoves { depth };
+                match self.lexer.next()? {
+                    Token::Open => depth += 1,
+                    Token::Close => depth = depth.saturating_sub(1),
+                    Token::Marker(_) if depth == 0 => break,
+                    Token::Tag | Token::End => break,
+                    _ => {}
+                }
+            }
+            while self.lexer.comment_follows() {
+                self.lexer.next()?;
+            }
+        }
+        self.progress = Progress::BetweenGames;
+        Ok(())
     }
 
     fn why_no_games(&self) -> ReadErrorKind {
@@ -360,22 +450,7 @@ impl Iterator for Reader<'_> {
     type Item = Result<GameRecord, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        (self.skipped, self.is_cut_short) = (None, false);
-        self.warnings.clear();
-        if self.progress == Progress::EndOfFile {
-            return None;
-        }
-        let outcome = self.read_game().transpose()?;
-        self.games += 1;
-        Some(outcome.map_err(|fault| {
-            let error = ReadError { game: self.games, line: fault.line, kind: fault.kind };
-            if error.is_fatal() {
-                self.progress = Progress::EndOfFile;
-            } else if matches!(error.kind, ReadErrorKind::UnclosedComment) {
-                self.progress = Progress::BetweenGames;
-            }
-            error
-        }))
+        self.next_if(&|_| true)?.transpose()
     }
 }
 

@@ -3,6 +3,10 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
+use tabiya_board::Color;
+
+use crate::Date;
+
 /// Tag pairs in the order of the file. Names are compared without regard to case.
 ///
 /// ```
@@ -28,6 +32,21 @@ impl Tags {
     /// The value of the first tag called `name`.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.values(name).next()
+    }
+
+    /// The name of the player with this colour.
+    pub fn player(&self, side: Color) -> Option<&str> {
+        self.get(["White", "Black"][side.index()])
+    }
+
+    /// The rating of the player with this colour. Some programs write 0 for none.
+    pub fn elo(&self, side: Color) -> Option<u16> {
+        self.get(["WhiteElo", "BlackElo"][side.index()])?.trim().parse().ok().filter(|&elo| elo > 0)
+    }
+
+    /// The date in `Date` or else in `UTCDate`, if at least its year is known.
+    pub fn date(&self) -> Option<Date> {
+        ["Date", "UTCDate"].into_iter().find_map(|name| self.get(name)?.parse().ok())
     }
 
     /// Replaces the value of the first tag called `name`, or adds the tag at the end.

@@ -1,9 +1,9 @@
 //! The HTML report, and finding a person's games.
 
-use tabiya_analysis::{HtmlReport, NameFilter};
+use tabiya_analysis::HtmlReport;
 use tabiya_board::Color;
 
-use crate::review::{read, scripted_review};
+use crate::review::scripted_review;
 
 #[test]
 fn the_report_counts_one_sides_moves_and_keeps_text_as_text() {
@@ -27,17 +27,4 @@ fn the_report_counts_one_sides_moves_and_keeps_text_as_text() {
     ] {
         assert!(!html.contains(raw) && html.contains(escaped), "{raw}");
     }
-}
-
-#[test]
-fn a_name_matches_however_it_is_typed_but_not_in_part() {
-    let game = read("[White \"Polgár, Judit\"] [Black \"Polgar,S.\"] *");
-    let side = |name| NameFilter::new(name).side(&game);
-    assert_eq!(["JUDIT POLGÁR", " polgár ,judit"].map(side), [Some(Color::White); 2]);
-    assert_eq!(["s polgar", "Polgar", "Judit"].map(side), [Some(Color::Black), None, None]);
-
-    let mut filter = NameFilter::new("Judit Polgar");
-    assert_eq!(filter.side(&game), None);
-    assert_eq!(filter.side(&read("[White \"Tal\"] *")), None);
-    assert_eq!(filter.near_names().collect::<Vec<_>>(), ["Polgár, Judit", "Polgar,S."]);
 }

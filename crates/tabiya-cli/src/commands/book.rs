@@ -12,11 +12,12 @@ use tabiya_analysis::{Analyst, openings};
 use tabiya_board::Color;
 use tabiya_book::{Book, BookBuilder, KnnBuilder, KnnOptions, PolyglotBuilder, PolyglotOptions};
 use tabiya_files::{FileKind, Outputs};
-use tabiya_pgn::Reader;
+use tabiya_pgn::{GameRecord, Selection};
 use tabiya_search::{Limits, Stopwatch};
 
+use crate::filter::{self, FilterArgs};
 use crate::input::{self, Log};
-use crate::options::{EvaluatorArgs, SyzygyArgs};
+use crate::options::{EvaluatorArgs, SyzygyArgs, Threads};
 use crate::output::{self, Force};
 use crate::position::PositionArgs;
 use crate::progress::progress_bar;
@@ -45,6 +46,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("side", |side| side.help("Take only this side's moves; with --player, that player's moves with this colour")))]
 struct Build {
     /// PGN files, compressed or not; - is standard input
     #[arg(required = true)]
@@ -52,14 +54,24 @@ struct Build {
     /// Read a repertoire: variations count, results do not, and moves marked ? or ?? are left out
     #[arg(long, conflicts_with_all = ["win", "draw", "loss"])]
     variations: bool,
+    /// Count a game each time it occurs, and not once
+    #[arg(long, conflicts_with = "unique")]
+    keep_repeats: bool,
     #[command(flatten)]
     book: Target,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 #[derive(clap::Args)]
 struct SelfPlay {
     #[command(flatten)]
     book: Target,
+    /// Take only this side's moves
+    #[arg(long)]
+    side: Option<Side>,
     /// How many openings to play
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=100_000))]
     games: u32,
@@ -95,9 +107,6 @@ struct Target {
     /// Leave out moves that were played in fewer games
     #[arg(long, default_value_t = PolyglotOptions::default().min_games, value_name = "GAMES")]
     min_games: u32,
-    /// Take only this side's moves
-    #[arg(long)]
-    side: Option<Side>,
     /// The weight that a Polyglot move earns when its side won [default: 2]
     #[arg(long, value_name = "WEIGHT")]
     win: Option<u16>,
@@ -165,6 +174,7 @@ impl Target {
     fn begin<'a>(
         &self,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
+        side: Option<Color>,
     ) -> anyhow::Result<BookBuilder> {
         self.force.outputs(inputs)?.check(&self.out)?;
         ensure!(
@@ -173,10 +183,6 @@ impl Target {
                 "--out has the extension of another format; a book's name ends in .bin (Polyglot) or .json (k-NN)"
             )
         );
-        let side = self.side.map(|side| match side {
-            Side::White => Color::White,
-            Side::Black => Color::Black,
-        });
         if self.kind() == Kind::Knn {
             ensure!(
                 self.win.or(self.draw).or(self.loss).is_none(),
@@ -213,7 +219,11 @@ impl Target {
 
 impl SelfPlay {
     fn run(&self) -> anyhow::Result<()> {
-        let mut builder = self.book.begin(self.evaluator.files())?;
+        let side = self.side.map(|side| match side {
+            Side::White => Color::White,
+            Side::Black => Color::Black,
+        });
+        let mut builder = self.book.begin(self.evaluator.files(), side)?;
         ensure!(builder.plies() <= 100, Usage("--plies is at most 100 for self-play"));
         let settings = openings::Settings::default()
             .with_plies(builder.plies())
@@ -246,11 +256,17 @@ impl SelfPlay {
 
 impl Build {
     fn run(&self) -> anyhow::Result<()> {
-        let mut builder = self.book.begin(&self.files)?;
+        let mut filter = self.filter.filter_with_any_side()?;
+        // The chapters of a repertoire may differ in their variations alone.
+        filter.unique |= !self.keep_repeats && !self.variations;
+        let mut builder = self.book.begin(&self.files, filter.side)?;
+        let mut selection = Selection::new(filter);
         let mut count = GameCount::default();
         for file in &self.files {
-            self.add_file(file, &mut builder, &mut count).context("no book was written")?;
+            self.add_file(file, &mut selection, &mut builder, &mut count)
+                .context("no book was written")?;
         }
+        filter::conclude(&selection).context("no book was written")?;
         if count.used == 0 {
             bail!("no book was written: there is no readable game");
         }
@@ -260,14 +276,20 @@ impl Build {
     fn add_file(
         &self,
         file: &Path,
+        selection: &mut Selection,
         builder: &mut BookBuilder,
         count: &mut GameCount,
     ) -> anyhow::Result<()> {
-        let mut games = Reader::from(input::open(file)?);
-        let mut log = Log::new(file);
-        while let Some(record) = log.try_next_game(&mut games).with_context(|| log.name.clone())? {
-            if record.line.plies().iter().take(builder.plies()).any(|ply| ply.mv().is_none()) {
-                let number = games.game_number();
+        let (games, mut log) = (input::open(file)?.into(), Log::new(file));
+        let plies = builder.plies();
+        // Most of a game is then freed by the thread that read it.
+        let opening = |mut record: GameRecord| {
+            record.line.truncate(plies);
+            record
+        };
+        log.map_games(games, selection, self.threads.count(), opening, |log, game| {
+            let (number, record) = (game.number, game.value);
+            if record.line.plies().iter().any(|ply| ply.mv().is_none()) {
                 log.say("warning", format_args!("game {number}: used only up to its null move"));
             }
             count.used += 1;
@@ -276,7 +298,9 @@ impl Build {
             } else {
                 builder.add_record(&record);
             }
-        }
+            Ok(())
+        })
+        .with_context(|| log.name.clone())?;
         count.skipped += log.errors;
         Ok(())
     }

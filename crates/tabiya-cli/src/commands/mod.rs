@@ -30,7 +30,7 @@ pub(crate) enum Command {
     /// Check games and convert them to PGN, JSON lines or EPD
     Pgn(pgn::Args),
     /// Annotate games with scores, mistakes and better lines
-    Analyse(analyse::Args),
+    Analyse(Box<analyse::Args>),
     /// Play against Tabiya in a browser
     Play(play::Args),
     /// Run a test suite of positions

@@ -113,3 +113,23 @@ fn variations_count_when_asked_for() {
     book(&folder, "build|games.pgn|-o|b.bin|--variations|--side|white");
     assert!(book(&folder, "show|b.bin").1.contains("a2a4"));
 }
+
+#[test]
+fn a_book_takes_one_players_moves_and_each_game_once() {
+    let folder = folder_with(
+        "[White \"Ann\"] [Black \"Bo\"] 1. e4 c5 *\n[White \"Bo\"] [Black \"Ann\"] 1. e4 e5 *",
+    );
+    let build = |options: &str| {
+        book(&folder, &format!("build|games.pgn|games.pgn|-o|b.bin|--force|{options}"))
+    };
+    let (status, out, err) = build("--player|ann|--side|black");
+    assert_eq!((status, &*out), (0, "b.bin: 1 moves from 1 games, 0 skipped\n"));
+    assert_eq!(err, "note: 1 repeated game was left out\n");
+    assert!(book(&folder, "show|b.bin|--moves|e4").1.ends_with("e7e5        1  100.0%\n"));
+
+    assert!(build("--side|black").1.contains("2 moves from 2 games"));
+    assert!(build("--keep-repeats").1.contains("from 4 games"));
+    assert!(build("--variations").1.contains("from 4 games"));
+    let (status, _, err) = build("--player|Anne");
+    assert!(status == 1 && err.contains("the nearest names are \"Ann\""), "{err}");
+}

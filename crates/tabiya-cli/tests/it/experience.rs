@@ -304,3 +304,14 @@ esac; done
     refused(&folder, grow, "ignored `searchmoves`");
     assert_eq!(show("|--engine|./engine"), known);
 }
+
+#[test]
+fn a_filter_chooses_the_games_to_import() {
+    let folder = folder_with_table();
+    assert_eq!(
+        ok(&folder, "import|games.pgn|--into|lost|--result|0-1"),
+        "lost: 5 records, 5 read\n"
+    );
+    refused(&folder, "import|games.pgn|--into|won|--result|1-0", "no game matches");
+    refused(&folder, "import|table|--into|won|--result|1-0", "no games to select from");
+}

@@ -168,3 +168,25 @@ fn a_closed_output_does_not_turn_a_failed_check_into_a_success() {
         assert_eq!(child.wait().unwrap().code(), Some(1), "{arguments}");
     }
 }
+
+#[test]
+fn a_filter_selects_games_and_positions() {
+    let games =
+        "[White \"Lee, Ann\"] 1. e4 *\n[White \"Bo\"] 1. Ke2 *\n[White \"Lee, Cy\"] 1. d4 *";
+    let run = tabiya("pgn - --white lee --to none", games);
+    assert_eq!(
+        (run.status, &*run.out),
+        (0, "standard input: 2 games with 2 moves selected, 0 bad\n")
+    );
+    assert_eq!(run.err, "note: \"lee\" matches several names: \"Lee, Ann\", \"Lee, Cy\"\n");
+
+    let run = tabiya("pgn - --white lee --since 2000", games);
+    assert_eq!((run.status, &*run.out), (1, ""));
+    for usage in ["--side white", "--since 1.2.2000", "--player=", "--material KRP"] {
+        assert_eq!(tabiya(&format!("pgn - {usage}"), games).status, 2, "{usage}");
+    }
+
+    let positions = "4k3/8/8/8/8/8/8/4K3 w - -\n4k3/8/8/8/8/8/8/R3K3 w - -\n";
+    let run = tabiya("pgn - --material KRvK --to epd", positions);
+    assert_eq!(run.out, "4k3/8/8/8/8/8/8/R3K3 w - -\n");
+}

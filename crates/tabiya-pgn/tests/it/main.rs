@@ -9,6 +9,7 @@ mod limits;
 mod properties;
 mod public_data;
 mod reading;
+mod selecting;
 mod variations;
 mod writing;
 

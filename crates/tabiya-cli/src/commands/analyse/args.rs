@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use clap::value_parser;
 
+use crate::filter::FilterArgs;
 use crate::output::{Force, svg_path};
 use crate::search::SearchArgs;
 use crate::uci_engine::UciEngineArgs;
 
 /// Annotate games with scores, marked mistakes and better lines.
 #[derive(clap::Args)]
+#[command(mut_arg("player", |player| player.help("Only this person's games; the report and the puzzles are then about their moves")))]
 pub(crate) struct Args {
     /// The games, in PGN; - is standard input
     #[arg(required = true)]
@@ -20,9 +22,6 @@ pub(crate) struct Args {
     /// Analyse only game N, counted from 1 through all the files
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub(super) game: Option<u64>,
-    /// Analyse only this person's games; the report and the puzzles are then about their moves
-    #[arg(long, value_name = "NAME")]
-    pub(super) player: Option<String>,
     /// Print a line of JSON for each game instead of PGN
     #[arg(long)]
     pub(super) json: bool,
@@ -53,6 +52,8 @@ pub(crate) struct Args {
     timeout: Option<u32>,
     #[command(flatten)]
     pub(super) search: SearchArgs,
+    #[command(flatten)]
+    pub(super) filter: FilterArgs,
 }
 
 impl Args {

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 use std::vec;
 
 use anyhow::{bail, ensure};
-use tabiya_analysis::NameFilter;
 use tabiya_board::Color;
-use tabiya_pgn::{GameRecord, Reader};
+use tabiya_pgn::{Filter, GameRecord, Reader, Selection};
 
 use super::args::Args;
 use crate::input::{self, Log};
-use crate::output;
+use crate::{filter, output};
 
 pub(super) struct Job {
     pub(super) record: GameRecord,
@@ -18,7 +17,7 @@ pub(super) struct Job {
     /// Its place in its file, and in all the files together.
     pub(super) number: u64,
     pub(super) overall_number: u64,
-    /// The side of `--player`.
+    /// The side of the person that the filter names.
     pub(super) side: Option<Color>,
 }
 
@@ -28,25 +27,23 @@ pub(super) struct Games {
     /// The games of the files before the current one.
     passed: u64,
     only: Option<u64>,
-    player: Option<(String, NameFilter)>,
-    has_found: bool,
+    selection: Selection,
 }
 
 impl Games {
-    pub(super) fn new(args: &Args) -> Self {
+    pub(super) fn new(args: &Args, filter: Filter) -> Self {
         Self {
             files: args.files.clone().into_iter(),
             current: None,
             passed: 0,
             only: args.game,
-            player: args.player.as_ref().map(|name| (name.clone(), NameFilter::new(name))),
-            has_found: false,
+            selection: Selection::new(filter),
         }
     }
 
     /// The next game that is wanted, after reporting the faults before it. It is an error if there is none at all.
     pub(super) fn next_job(&mut self) -> anyhow::Result<Option<Job>> {
-        while self.only.is_none() || !self.has_found {
+        while self.only.is_none() || self.selection.selected() == 0 {
             let Some((reader, log)) = &mut self.current else {
                 let Some(file) = self.files.next() else { break };
                 let opened =
@@ -56,7 +53,7 @@ impl Games {
             };
             let record = match self.only {
                 Some(number) => find(reader, number - self.passed, log)?,
-                None => log.next_game(reader),
+                None => log.next_selected(reader, &mut self.selection),
             };
             let number = reader.game_number();
             let Some(record) = record else {
@@ -66,32 +63,19 @@ impl Games {
                 (self.passed, self.current) = (self.passed + number, None);
                 continue;
             };
-            let side = self.player.as_mut().and_then(|(_, filter)| filter.side(&record));
-            if side.is_some() || self.player.is_none() {
-                self.has_found = true;
-                return Ok(Some(Job {
-                    record,
-                    file: log.name.clone(),
-                    number,
-                    overall_number: self.passed + number,
-                    side,
-                }));
-            }
-            ensure!(self.only.is_none(), "--player does not play in that game");
+            ensure!(
+                self.only.is_none() || self.selection.admit(&record),
+                "that game does not match the filter"
+            );
+            let side = self.selection.filter().side_of(&record.tags);
+            let (file, overall_number) = (log.name.clone(), self.passed + number);
+            return Ok(Some(Job { record, file, number, overall_number, side }));
         }
-        self.check_found().map(|()| None)
-    }
-
-    fn check_found(&self) -> anyhow::Result<()> {
-        match (self.only, &self.player) {
-            _ if self.has_found => Ok(()),
-            (Some(number), _) => bail!("there is no game {number}, only {}", self.passed),
-            (None, Some((name, filter))) => {
-                let near: Vec<_> = filter.near_names().map(|name| format!("\"{name}\"")).collect();
-                let hint = if near.is_empty() { "" } else { "; the nearest names are " };
-                bail!("no game has the player \"{name}\"{hint}{}", near.join(", "))
+        match self.only {
+            Some(number) if self.selection.selected() == 0 => {
+                bail!("there is no game {number}, only {}", self.passed)
             }
-            (None, None) => Ok(()),
+            _ => filter::conclude(&self.selection).map(|()| None),
         }
     }
 }

@@ -28,6 +28,9 @@ use crate::{interrupt, search};
 const READ_AHEAD: usize = 10_000;
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let filter = args.filter.filter()?;
+    let title =
+        filter.subject().map_or("Game review".into(), |name| format!("Game review: {name}"));
     let mut outputs = args
         .force
         .outputs(&args.files)?
@@ -40,7 +43,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let config = args.search.config()?;
 
-    let mut games = Games::new(args);
+    let mut games = Games::new(args, filter);
     // Games from a pipe are reviewed as they come.
     let can_read_ahead = args.svg.is_some() || args.files.iter().all(|file| file.is_file());
     let ahead = if can_read_ahead { READ_AHEAD + 1 } else { 1 };
@@ -60,7 +63,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // A refused run must leave no new journal behind.
     let earlier = args.journal.as_ref().filter(|path| path.exists()).map(open).transpose()?;
     let mut results =
-        Results::new(args, graph_paths(args, &first, earlier.as_ref(), &mut outputs)?);
+        Results::new(args, &title, graph_paths(args, &first, earlier.as_ref(), &mut outputs)?);
     let journal = earlier.map(Ok).or_else(|| args.journal.as_ref().map(open)).transpose()?;
 
     let positions = |job: &Job| job.record.line.plies().len() as u64 + 1;
@@ -115,12 +118,8 @@ struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    fn new(args: &'a Args, graphs: HashMap<u64, PathBuf>) -> Self {
-        let title = args
-            .player
-            .as_ref()
-            .map_or("Game review".into(), |name| format!("Game review: {name}"));
-        Self { args, graphs, report: HtmlReport::new(&title), puzzles: Vec::new(), games: 0 }
+    fn new(args: &'a Args, title: &str, graphs: HashMap<u64, PathBuf>) -> Self {
+        Self { args, graphs, report: HtmlReport::new(title), puzzles: Vec::new(), games: 0 }
     }
 
     fn add(&mut self, job: &Job, review: &Review) -> anyhow::Result<()> {

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use tabiya_experience::{Import, ScoredGame, Store, shashchess};
-use tabiya_pgn::Reader;
+use tabiya_pgn::{GameRecord, ReadError, Reader, Selection};
 
 use super::common::{self, Rates};
+use crate::filter::{self, FilterArgs};
 use crate::input::Log;
+use crate::options::Threads;
 use crate::{interrupt, output};
 
 #[derive(clap::Args)]
@@ -38,32 +40,50 @@ pub(super) struct Args {
     draws: bool,
     #[command(flatten)]
     rates: Rates,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 impl Args {
     pub(super) fn run(&self) -> anyhow::Result<()> {
+        let mut selection = Selection::new(self.filter.filter()?);
         let files = common::sources(&self.files, &self.into)?;
         let (mut store, mut read) = (common::open(&self.into)?, 0);
         interrupt::watch();
         for file in files.into_iter().take_while(|_| !interrupt::is_requested()) {
-            match self.add(file, &mut store, &mut read) {
+            match self.add(file, &mut selection, &mut store, &mut read) {
                 Ok(()) => {}
                 // The table cannot be written, which the next file will not change.
                 Err(error) if error.is::<tabiya_experience::Error>() => return Err(error),
                 Err(error) => output::error(format_args!("{}: {error}", Log::new(file).name)),
             }
         }
+        if !interrupt::is_requested() {
+            filter::conclude(&selection).unwrap_or_else(output::error);
+        }
         common::conclude(&store, &self.into, format_args!("{read} read"))
     }
 
     /// Adds to `read` the number of scores in `file`.
-    fn add(&self, file: &Path, store: &mut Store, read: &mut usize) -> anyhow::Result<()> {
+    fn add(
+        &self,
+        file: &Path,
+        selection: &mut Selection,
+        store: &mut Store,
+        read: &mut usize,
+    ) -> anyhow::Result<()> {
         let import = if file == "-" {
             Import::read(io::stdin(), self.scale)?
         } else {
             Import::read(File::open(file)?, self.scale)?
         };
-        let before = *read;
+        ensure!(
+            matches!(import, Import::Games(_)) || !self.filter.is_given(),
+            "it holds no games to select from; import it without a filter"
+        );
+        let (before, selected) = (*read, selection.selected());
         match import {
             Import::Table(table, damage) => {
                 common::warn_of(damage, file);
@@ -78,7 +98,12 @@ impl Args {
                 store.merge(&contents.records)?;
                 *read += contents.records.len();
             }
-            Import::Games(mut games) => self.add_games(file, &mut games, store, read)?,
+            Import::Games(games) => {
+                self.add_games(file, *games, selection, store, read)?;
+                if self.filter.is_given() && selection.selected() == selected {
+                    return Ok(());
+                }
+            }
         }
         ensure!(
             *read > before || interrupt::is_requested(),
@@ -90,28 +115,29 @@ impl Args {
     fn add_games(
         &self,
         file: &Path,
-        games: &mut Reader<'_>,
+        games: Reader<'_>,
+        selection: &mut Selection,
         store: &mut Store,
         read: &mut usize,
     ) -> anyhow::Result<()> {
         let (backup, mut log) =
             (self.backup.then(|| self.rates.backup(self.draws)), Log::new(file));
-        while !interrupt::is_requested() {
-            let record = match log.try_next_game(games) {
-                Ok(Some(record)) => record,
-                Ok(None) => break,
-                Err(error) if error.game <= 1 => {
-                    bail!("{error}; experience files are read only uncompressed")
-                }
-                Err(error) => return Err(error.into()),
-            };
-            let mut game = ScoredGame::from_pgn(&record, self.depth.into());
+        let convert = |record: GameRecord| ScoredGame::from_pgn(&record, self.depth.into());
+        let outcome = log.map_games(games, selection, self.threads.count(), convert, |_, found| {
+            let mut game = found.value;
             // The moves that led to the result are missing, and may come with a later import.
-            game.result = game.result.filter(|_| !games.is_cut_short());
+            game.result = game.result.filter(|_| !found.is_cut_short);
             if game.entries.iter().any(Option::is_some) {
                 *read += store.add_game(&game, backup)?;
             }
+            Ok(())
+        });
+        match outcome {
+            Err(error) if error.downcast_ref().is_some_and(|error: &ReadError| error.game <= 1) => {
+                bail!("{error}; experience files are read only uncompressed")
+            }
+            Err(error) if error.is::<io::Error>() && interrupt::is_requested() => Ok(()),
+            outcome => outcome.map(drop),
         }
-        Ok(())
     }
 }

@@ -94,6 +94,14 @@ impl Book {
         moves
     }
 
+    /// Whether the book has moves for this very position.
+    pub(crate) fn has(&self, position: &Position) -> bool {
+        match &self.0 {
+            Format::Polyglot(book) => !book.moves(position).is_empty(),
+            Format::Knn(book) => book.entry(position).is_some(),
+        }
+    }
+
     /// Draws the move to play in `game`, with chances in proportion to the weights. The same `seed`
     /// draws the same move.
     ///

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use tabiya_board::{Game, GameResult, Move, Position};
-use tabiya_pgn::{GameRecord, Nag};
+use tabiya_pgn::GameRecord;
 
 use super::knn::KnnBuilder;
 use super::polyglot::PolyglotBuilder;
 use crate::book::Book;
 use crate::error::BuildError;
+use crate::repertoire::is_unadvised;
 
 /// A builder of either kind of book, which also takes games and repertoires as PGN holds them.
 ///
@@ -62,7 +63,8 @@ impl BookBuilder {
     /// Counts the main line and all variations, as one game without a result.
     ///
     /// A move that the record marks `?` or `??` is left out, but the moves after it count, since
-    /// they are its refutation. Each line ends at a null move.
+    /// they are its refutation. So is a [link](crate::Figures::Book) that
+    /// [`Tree::to_pgn`](crate::Tree::to_pgn) wrote. Each line ends at a null move.
     pub fn add_repertoire(&mut self, record: &GameRecord) {
         let (mut moves, mut bad) = (Vec::new(), HashSet::new());
         let mut lines = vec![(&record.line, self.plies())];
@@ -70,7 +72,7 @@ impl BookBuilder {
             for (index, (before, ply)) in line.replay().take(plies_left).enumerate() {
                 lines.extend(ply.variations().iter().map(|side| (&side.line, plies_left - index)));
                 let Some(mv) = ply.mv() else { break };
-                if ply.notes().nags.iter().any(|&nag| nag == Nag::MISTAKE || nag == Nag::BLUNDER) {
+                if is_unadvised(ply.notes()) {
                     bad.insert((before.key(), mv));
                 }
                 moves.push((before, mv));

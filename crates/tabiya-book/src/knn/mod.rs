@@ -46,11 +46,15 @@ impl Knn {
         self.entries.iter().map(|entry| entry.moves.len()).sum()
     }
 
-    pub(crate) fn moves(&self, position: &Position) -> Vec<BookMove> {
+    pub(crate) fn entry(&self, position: &Position) -> Option<&Entry> {
         let key = position.key().0;
         let first = self.entries.partition_point(|entry| entry.position.key().0 < key);
         let mut same_key = self.entries[first..].iter().take_while(|e| e.position.key().0 == key);
-        match same_key.find(|entry| entry.position.repeats(position)) {
+        same_key.find(|entry| entry.position.repeats(position))
+    }
+
+    pub(crate) fn moves(&self, position: &Position) -> Vec<BookMove> {
+        match self.entry(position) {
             Some(entry) => (entry.moves.iter())
                 .filter(|&&(mv, _)| position.is_legal(mv))
                 .map(|&(mv, games)| BookMove { mv, weight: games.into(), is_exact: true })

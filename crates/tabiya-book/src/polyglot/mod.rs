@@ -91,7 +91,10 @@ impl Polyglot {
     pub(crate) fn moves(&self, position: &Position) -> Vec<BookMove> {
         let key = position.polyglot_key();
         let first = self.entries.partition_point(|entry| entry.key < key);
-        let entries = self.entries[first..].iter().take_while(|entry| entry.key == key);
+        let mut entries = self.entries[first..].iter().take_while(|it| it.key == key).peekable();
+        if entries.peek().is_none() {
+            return Vec::new();
+        }
         let legal_moves = position.legal_moves();
 
         let mut moves = Vec::<BookMove>::new();

@@ -49,7 +49,7 @@ impl PlayerName {
         let (mut sum, mut best) = (0.0, 0.0_f64);
         for word in &self.words {
             let similarity = |their: &String| {
-                if word.len() > 2 && their.contains(word) {
+                if word.len() > 2 && (their.contains(word) || lacks_accents(word, their)) {
                     1.0
                 } else {
                     strsim::jaro_winkler(word, their)
@@ -66,6 +66,17 @@ impl fmt::Display for PlayerName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text)
     }
+}
+
+/// Whether `typed` may be `word` without its accents, which in a short name cost much similarity.
+fn lacks_accents(typed: &str, word: &str) -> bool {
+    let plain = word.bytes().filter(u8::is_ascii).count();
+    typed.len() == word.chars().count()
+        && 2 * plain >= typed.len()
+        && typed
+            .chars()
+            .zip(word.chars())
+            .all(|(ours, theirs)| ours == theirs || !theirs.is_ascii())
 }
 
 fn words(name: &str) -> impl Iterator<Item = &str> {

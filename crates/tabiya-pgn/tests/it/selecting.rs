@@ -122,6 +122,13 @@ fn a_selection_tells_why_it_is_empty_and_whom_it_mixed() {
 }
 
 #[test]
+fn a_name_typed_without_its_accents_is_suggested() {
+    let mut selection = Selection::new(filter(&[("player", "reti")]));
+    assert_eq!(numbers(&mut selection, "[White \"Réti, Richard\"] [Black \"Таль\"] *").len(), 0);
+    assert!(selection.check().unwrap_err().to_string().ends_with("are \"Réti, Richard\""));
+}
+
+#[test]
 fn a_repeat_has_the_same_start_moves_and_players() {
     let mut selection = Selection::new(filter(&[("unique", "true")]));
     assert_eq!(numbers(&mut selection, GAMES), [1, 2, 3, 4]);

@@ -23,6 +23,7 @@ Examples:
   tabiya perft 5
   tabiya play
   tabiya pgn games.pgn.zst --to jsonl
+  tabiya explore games.pgn --black kramnik --worst
   tabiya analyse game.pgn
   tabiya match -e ./augur -e ./rival --games 100 --tc 10+0.1
   tabiya datagen --out data --shards 500

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use anyhow::{Context, ensure};
-use tabiya_board::{CastlingMode, FenError, Position};
+use tabiya_board::{CastlingMode, FenError, Game, Position};
 
 use crate::output;
 
@@ -25,18 +25,23 @@ pub(crate) struct PositionArgs {
 impl PositionArgs {
     /// The position after the moves, and the way to write its castling.
     pub(crate) fn read(&self) -> anyhow::Result<(Position, CastlingMode)> {
+        self.read_line().map(|(line, mode)| (*line.position(), mode))
+    }
+
+    /// Like `read`, with the moves that lead to the position.
+    pub(crate) fn read_line(&self) -> anyhow::Result<(Game, CastlingMode)> {
         let asked = if self.chess960 { CastlingMode::Chess960 } else { CastlingMode::Standard };
-        let mut position = match &self.fen {
+        let position = match &self.fen {
             Some(fen) => read_position(fen, asked, false).context("--fen")?,
             None => Position::start(),
         };
         let mode = if self.chess960 { asked } else { position.castling_mode() };
+        let mut line = Game::from(position);
         let words = self.moves.iter().flat_map(|text| text.split_whitespace());
         for (ply, san) in (1..).zip(words.map(without_move_number).filter(|san| !san.is_empty())) {
-            let mv = position.parse_san(san).with_context(|| format!("--moves, ply {ply}"))?;
-            position = position.play_unchecked(mv);
+            line.play_san(san).with_context(|| format!("--moves, ply {ply}"))?;
         }
-        Ok((position, mode))
+        Ok((line, mode))
     }
 }
 

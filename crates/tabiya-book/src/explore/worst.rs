@@ -1,6 +1,8 @@
 //! The lines in which a player scores worst.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::mem;
 
 use serde::{Serialize, Serializer};
 use tabiya_board::{Color, Game};
@@ -81,14 +83,17 @@ impl Explorer {
         };
 
         let mut routes = Routes::new(line);
-        let (mut level, mut candidates) = (vec![*line.position()], Vec::new());
+        let (mut level, mut candidates) = (vec![(0, *line.position())], Vec::new());
         for _ in 0..view.depth() {
-            for position in std::mem::take(&mut level) {
+            // A position is named after the way through its most frequent predecessor.
+            level.sort_by_key(|&(games, _)| Reverse(games));
+            for (_, position) in mem::take(&mut level) {
+                // Rare moves are followed too, since their games may meet again.
                 for (mv, _) in self.moves_at(&position, Some(side)) {
                     let next = position.play_unchecked(mv);
-                    let stats = stats_of(&self.games_at(&next, Some(side)));
-                    if stats.games >= min_games && routes.insert(&position, mv, &next) {
-                        level.push(next);
+                    if routes.insert(&position, mv, &next) {
+                        let stats = stats_of(&self.games_at(&next, Some(side)));
+                        level.push((stats.games, next));
                         candidates.extend(is_weak(&stats).then(|| (bound(&stats), next, stats)));
                     }
                 }

@@ -7,6 +7,7 @@ mod data;
 mod datagen;
 mod eval;
 mod experience;
+mod explore;
 mod fen;
 mod label;
 pub(crate) mod matches;
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Play(play::Args),
     /// Run a test suite of positions
     Suite(suite::Args),
+    /// Show the moves played in a position and how they scored
+    Explore(Box<explore::Args>),
     /// Build an opening book, or show its moves
     Book(book::Args),
     /// Inspect, convert, maintain and train files of experience
@@ -63,6 +66,7 @@ impl Command {
             Self::Analyse(args) => analyse::run(args),
             Self::Play(args) => play::run(args),
             Self::Suite(args) => suite::run(args),
+            Self::Explore(args) => explore::run(args),
             Self::Book(args) => book::run(args),
             Self::Experience(args) => experience::run(args),
             Self::Match(args) => matches::run(args),

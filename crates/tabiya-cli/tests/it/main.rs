@@ -7,6 +7,7 @@ mod book;
 mod constant_network;
 mod eval;
 mod experience;
+mod explore;
 mod help;
 #[cfg(unix)]
 mod matches;

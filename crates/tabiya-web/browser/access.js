@@ -1,13 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
-import { FIXTURE, PHONE, load, open, paste, press, reload, shows, visit } from "./harness.js";
-
-async function audit(page, part = "html") {
-  const { violations } = await page.evaluate((selector) => window.axe.run(selector, { preload: false }), part);
-  assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), []);
-  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width);
-}
+import { FIXTURE, PHONE, audit, load, open, paste, press, reload, shows, visit } from "./harness.js";
 
 for (const [name, options] of Object.entries({
   "light desktop": { colorScheme: "light" },
@@ -16,7 +9,6 @@ for (const [name, options] of Object.entries({
 })) {
   test(`a ${name} passes the accessibility audit and needs no sideways scrolling`, async (t) => {
     const page = await open(t, { saved: FIXTURE, ...options });
-    await page.evaluate(axe.source);
     await shows(page, "personality", /^[A-Z][\w-]+\. Black's position calls for (?!undefined)/);
     await audit(page);
     const [board, { height }] = [await page.locator("#board").boundingBox(), page.viewportSize()];

@@ -8,6 +8,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { after, before } from "node:test";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { root, startFileServer, startProgram } from "./hosts.js";
 
@@ -88,17 +89,19 @@ export const callApi = (page, name, ...parameters) =>
     [name, parameters],
   );
 
-/** Puts these games into the page's database, and returns all that it holds. */
-export const storedGames = (page, added = []) =>
-  page.evaluate(async (games) => {
+/** Puts these records into one of the page's databases, and returns all that it holds. */
+export const stored = (page, databaseName, storeName, added = []) =>
+  page.evaluate(async ([name, part, records]) => {
     const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
-    const database = await result(indexedDB.open("tabiya"));
-    const store = database.transaction("games", "readwrite").objectStore("games");
-    for (const game of games) store.put(game);
+    const database = await result(indexedDB.open(name));
+    const store = database.transaction(part, "readwrite").objectStore(part);
+    for (const record of records) store.put(record);
     const all = await result(store.getAll());
     database.close();
     return all;
-  }, added);
+  }, [databaseName, storeName, added]);
+
+export const storedGames = (page, added) => stored(page, "tabiya", "games", added);
 
 export const bookmark = (page) => page.evaluate(() => JSON.parse(sessionStorage.getItem("tabiya.tab")));
 
@@ -167,4 +170,19 @@ export async function paste(page, text) {
 export async function load(page, text) {
   await paste(page, text);
   await page.locator("#transfer").waitFor({ state: "hidden" });
+}
+
+/** Gives a file to the dialog "Prepare", as games to `explore` or as a `repertoire`. */
+export async function prepareWith(page, use, name, buffer) {
+  await press(page, "Prepare");
+  await page.locator("#prepare[open]").waitFor();
+  await page.locator(`#${use}-file`).setInputFiles({ name, mimeType: "text/plain", buffer });
+}
+
+/** Checks the rules of accessibility, and that the page needs no sideways scrolling. */
+export async function audit(page, part = "html") {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate((selector) => window.axe.run(selector, { preload: false }), part);
+  assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), []);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width);
 }

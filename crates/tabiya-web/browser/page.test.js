@@ -4,6 +4,7 @@ import "./playing.js";
 import "./saving.js";
 import "./transfer.js";
 import "./studying.js";
+import "./preparing.js";
 import "./losing.js";
 import "./scale.js";
 import "./site.js";

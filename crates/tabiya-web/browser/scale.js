@@ -21,10 +21,10 @@ async function measure(t, page, id, text, action) {
   await action();
   await shows(page, id, text);
   const { start, end, stall } = await page.evaluate(() => window.timing);
-  t.diagnostic(`${text}: listed in ${Math.round(end - start)} ms; the longest stall was ${Math.round(stall)} ms`);
+  t.diagnostic(`${id}: shown in ${Math.round(end - start)} ms; the longest stall was ${Math.round(stall)} ms`);
 }
 
-test("a file of 10,000 games is listed and searched, and a larger one than the limit is refused", async (t) => {
+test("a file of 10,000 games is listed, searched and explored, and a larger one than the limit is refused", async (t) => {
   const page = await open(t, { saved: FIXTURE });
   // GAMES names a file of 9,999 games to use in place of copies of the fixture's.
   const games = process.env.GAMES ? readFileSync(process.env.GAMES, "utf8") : (await storedGame(page)).pgn.repeat(9_999);
@@ -43,6 +43,11 @@ test("a file of 10,000 games is listed and searched, and a larger one than the l
   await page.getByLabel("Search the file").fill("zukertort");
   await page.locator("#file .game").click();
   await shows(page, "moves", "b5");
+
+  await press(page, "FEN and PGN");
+  await press(page, "The last file's games");
+  await measure(t, page, "explorer-total", "scores", () => press(page, "Explore their openings"));
+  await shows(page, "explorer-count", "10,000 games in games.pgn");
 });
 
 test("a history of 1,000 games is listed a page at a time", async (t) => {

@@ -181,6 +181,68 @@
  * @typedef {Record<"white" | "black" | "event" | "date", string> & Record<"result" | "fen", string | null>} Row
  */
 
+/** @typedef {[name: string, value: string][]} Filter Named as the command's options are. */
+
+/**
+ * What the engine found in a file that it is to explore.
+ * @typedef {object} Indexed
+ * @property {number} games
+ * @property {number} chosen
+ * @property {number} repeats
+ * @property {number} faults How many games could not be read.
+ * @property {string | null} fault What is wrong with the first of them.
+ * @property {string | null} noMatch Why no game was chosen, with the nearest names.
+ * @property {[sought: string, names: string[]][]} namesakes Each name of the filter that fits several people.
+ * @property {[name: string, games: number][]} players The most frequent first.
+ * @property {string} start The FEN at which the lines begin.
+ * @property {{ plies: Ply[], side: Color, games: number, score: number }[]} worst
+ */
+
+/**
+ * For the player that the filter names, or else for the side to move.
+ * @typedef {Record<"games" | "wins" | "draws" | "losses", number>
+ *   & Record<"score" | "rating" | "performance" | "year", number | null>} Figures
+ */
+
+/** @typedef {{ row: Row, index: number }} Listed A game, with its place in the file. */
+
+/**
+ * @typedef {object} Branches
+ * @property {string | null} opening
+ * @property {string | null} subject The player that the filter is about.
+ * @property {Color} turn
+ * @property {Figures} total
+ * @property {(Figures & { ply: Ply })[]} moves
+ * @property {Listed[]} newest
+ */
+
+/**
+ * A repertoire as it is stored.
+ * @typedef {object} Repertoire
+ * @property {number} version
+ * @property {string} id "file" and the file's name, or "game" and the id of the game that it was taken from.
+ * @property {string} name
+ * @property {number} changed When it was last drilled, in milliseconds since 1970.
+ * @property {string} pgn
+ * @property {Color} side The player's.
+ * @property {object | null} progress Only the engine reads it.
+ * @property {Learned | null} summary What a list shows of the progress.
+ */
+
+/** @typedef {Record<"positions" | "new" | "missed" | "known", number>} Learned */
+
+/**
+ * @typedef {object} DrillTurn
+ * @property {Frame} start
+ * @property {boolean} isRight
+ * @property {Ply[]} expected The repertoire's moves where the answer was given.
+ * @property {Ply[]} replies What the other side plays next.
+ * @property {Ply[]} legal The moves to choose from then, or none if the line is over.
+ * @property {string} comment
+ * @property {object} progress
+ * @property {Learned} summary
+ */
+
 /** @typedef {(route: string, body: string | Blob, signal?: AbortSignal) => Promise<any>} Transport */
 
 export {};

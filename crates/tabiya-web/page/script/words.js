@@ -100,3 +100,19 @@ export const ratingText = (levels, level) => `${level === levels.length ? "over"
 
 /** @param {number | null | undefined} accuracy */
 export const accuracyText = (accuracy) => (typeof accuracy === "number" ? `${Math.round(accuracy)}%` : "–");
+
+/** @param {number | null} share From 0 to 1. */
+export const percent = (share) => accuracyText(share === null ? null : 100 * share);
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {Ply[]} plies */
+export const lineText = (plies) => plies.map((ply, index) => (index === 0 || ply.color === "white" ? numbered(ply) : ply.san)).join(" ");
+
+/** @param {import("./types.js").Learned | null} learned */
+export const progressText = (learned) =>
+  learned ? `${counted(learned.positions, "position")}: ${learned.known} known, ${learned.missed} missed, ${learned.new} new.` : "";

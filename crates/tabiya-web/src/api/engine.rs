@@ -7,6 +7,7 @@ use tabiya_eval::Score;
 use tabiya_player::{AnySearcher, Played, Player, PlayerConfig};
 use tabiya_search::{Control, Limits, Outcome, Search};
 
+use super::explorer::Indices;
 use super::limits::QUICK_NODES;
 
 /// What lasts from one request to the next, so that none has to load a network or allocate a table.
@@ -14,13 +15,15 @@ use super::limits::QUICK_NODES;
 pub(super) struct Resources {
     config: PlayerConfig,
     pub(super) threads: usize,
+    pub(super) indices: Indices,
     for_judging: Spare,
     for_analysis: Spare,
 }
 
 impl Resources {
     pub(super) fn new(config: PlayerConfig) -> Self {
-        Self { config, threads: 1, for_judging: Spare::default(), for_analysis: Spare::default() }
+        let (indices, for_judging, for_analysis) = Default::default();
+        Self { config, threads: 1, indices, for_judging, for_analysis }
     }
 }
 

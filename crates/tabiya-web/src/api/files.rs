@@ -20,12 +20,7 @@ pub(super) fn list(file: &[u8]) -> Answer {
         let first = rows.into_iter().find_map(Result::err);
         return Err(ApiError::invalid(first.as_deref().unwrap_or("there is no game or position")));
     }
-    if rows.len() > limits::FILE_GAMES {
-        let limit = limits::FILE_GAMES;
-        return Err(ApiError::invalid(format!(
-            "the file has more than the limit of {limit} games"
-        )));
-    }
+    check_count(rows.len())?;
     Ok(rows.into_iter().map(|row| row.unwrap_or_else(|error| json!({ "error": error }))).collect())
 }
 
@@ -38,6 +33,20 @@ pub(super) fn import(file: &[u8], index: &str) -> Answer {
     let mut game = tree::describe(&record, &MovePath::default())?;
     game["warnings"] = warnings.into();
     Ok(game)
+}
+
+pub(super) fn check_count(games: usize) -> Result<(), ApiError> {
+    if games > limits::FILE_GAMES {
+        let limit = limits::FILE_GAMES;
+        return Err(ApiError::invalid(format!(
+            "the file has more than the limit of {limit} games"
+        )));
+    }
+    Ok(())
+}
+
+pub(super) fn write(games: &[GameRecord]) -> Result<String, ApiError> {
+    games.iter().map(|game| game.to_pgn().map_err(ApiError::invalid)).collect()
 }
 
 fn row(record: &GameRecord) -> Value {
@@ -53,13 +62,21 @@ fn row(record: &GameRecord) -> Value {
     })
 }
 
-fn read(file: &[u8]) -> Result<Box<dyn Iterator<Item = Found> + '_>, ApiError> {
+fn open(file: &[u8]) -> Result<Input<'_>, ApiError> {
     // The reader would unpack these, to a size that the limit on a request does not bound.
     if let [0x1f, 0x8b, ..] | [0xfd, b'7', ..] | [0x28, 0xb5, ..] | [_, 0x2a, 0x4d, 0x18, ..] = file
     {
         return Err(ApiError::invalid("this file is compressed; unpack it first"));
     }
-    let mut input = Input::new(file);
+    Ok(Input::new(file))
+}
+
+pub(super) fn games(file: &[u8]) -> Result<Reader<'_>, ApiError> {
+    open(file).map(Reader::from)
+}
+
+pub(super) fn read(file: &[u8]) -> Result<Box<dyn Iterator<Item = Found> + '_>, ApiError> {
+    let mut input = open(file)?;
     if input.format() == Format::Pgn && !resembles_fen(file) {
         let mut games = Reader::from(input);
         return Ok(Box::new(std::iter::from_fn(move || next_game(&mut games))));

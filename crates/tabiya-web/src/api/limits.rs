@@ -10,6 +10,10 @@ pub(super) const GAME_BYTES: usize = 1 << 20;
 /// Of one game, variations included. The rules end any single line well before this.
 pub(super) const GAME_PLIES: usize = 20_000;
 pub(super) const TAGS: usize = 200;
+/// Of its PGN, which is read again for every turn of a drill.
+pub(super) const REPERTOIRE_BYTES: usize = 2 << 20;
+/// The explorer's indices that stay in memory, so that two tabs do not push out each other's.
+pub(super) const KEPT_INDICES: usize = 2;
 
 /// For the evaluation bar, and for each search that judges a move.
 pub(super) const QUICK_NODES: u64 = 20_000;

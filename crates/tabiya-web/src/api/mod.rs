@@ -2,9 +2,11 @@
 
 mod analysis;
 mod coach;
+mod drill;
 mod edit;
 mod engine;
 mod error;
+mod explorer;
 mod files;
 mod game;
 mod insight;
@@ -28,7 +30,7 @@ pub use self::error::ApiError;
 /// The rating of the level that a newcomer to the page meets.
 const FIRST_RATING: u32 = 1_000;
 /// The routes that neither search nor read a file, and so answer at once.
-const QUICK_ROUTES: [&str; 5] = ["setup", "view", "parse", "create", "edit"];
+const QUICK_ROUTES: [&str; 6] = ["setup", "view", "parse", "create", "edit", "explore"];
 
 /// Takes what follows the route's name and a slash, and the body.
 type Handler = fn(&Engine, &str, &[u8]) -> Answer;
@@ -61,7 +63,7 @@ impl From<PlayerConfig> for Api {
 }
 
 impl Api {
-    /// Analyses on this many threads. Play and review keep to one, so that they can be repeated.
+    /// Analyses, and reads games for the explorer, on this many threads. Play and review keep to one, so that they can be repeated.
     #[must_use]
     pub fn with_threads(mut self, threads: usize) -> Self {
         self.0.threads = threads;
@@ -95,7 +97,7 @@ impl Api {
     /// The most that a route takes, if there is such a route.
     pub(crate) fn max_request_bytes(route: &str) -> Option<usize> {
         match split(route).0 {
-            "list" | "import" => Some(limits::FILE_BYTES),
+            "list" | "import" | "index" | "repertoire" | "drill" => Some(limits::FILE_BYTES),
             name => handler(name).map(|_| limits::REQUEST_BYTES),
         }
     }
@@ -119,6 +121,11 @@ fn handler(name: &str) -> Option<Handler> {
         "edit" => |_, _, body| edit::edit(&read(body)?),
         "list" => |_, _, body| files::list(body),
         "import" => |_, index, body| files::import(body, index),
+        "index" => |engine, _, body| explorer::index(engine, read_with_file(body)?),
+        "explore" => |engine, _, body| explorer::explore(engine, &read(body)?),
+        "openings" => |engine, _, body| explorer::openings(engine, &read(body)?),
+        "repertoire" => |_, _, body| drill::repertoire(body),
+        "drill" => |engine, _, body| drill::drill(engine, read_with_file(body)?),
         "evaluate" => |engine, _, body| insight::evaluate(engine, &read(body)?),
         "hint" => |engine, _, body| insight::hint(engine, &read(body)?),
         "reply" => |engine, _, body| opponent::reply(engine, &read(body)?),
@@ -133,6 +140,12 @@ fn handler(name: &str) -> Option<Handler> {
 
 fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
     serde_json::from_slice(body).map_err(ApiError::invalid)
+}
+
+/// A line of JSON, and the bytes of a file after it.
+fn read_with_file<T: DeserializeOwned>(body: &[u8]) -> Result<(T, &[u8]), ApiError> {
+    let mut parts = body.splitn(2, |&byte| byte == b'\n');
+    Ok((read(parts.next().unwrap_or_default())?, parts.next().unwrap_or_default()))
 }
 
 fn setup() -> Value {

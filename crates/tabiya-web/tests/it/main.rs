@@ -5,6 +5,7 @@ mod files;
 mod games;
 mod http;
 mod opponent;
+mod preparing;
 mod study;
 
 use std::io::{Read, Write};

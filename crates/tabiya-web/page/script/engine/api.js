@@ -70,3 +70,27 @@ export const review = (pgn, signal) => call("review", { pgn }, signal);
 
 /** @type {(game: T.Line) => Promise<{ grade: string | null }>} */
 export const judge = (game) => call("judge", { game });
+
+/** @type {(route: string, request: object, file: Blob | string) => Promise<any>} */
+const callWithFile = (route, request, file) => transport(route, new Blob([JSON.stringify(request), "\n", file]));
+
+/** @type {(id: string, filter: T.Filter, file: Blob) => Promise<T.Indexed>} */
+export const index = (id, filter, file) => callWithFile("index", { id, filter }, file);
+
+// The next three take no signal, since stopping a worker would lose the tree. They answer null if it is gone.
+
+/** @type {(id: string, game: T.Line) => Promise<T.Branches | null>} */
+export const explore = (id, game) => call("explore", { id, game });
+
+/** @type {(id: string, game: T.Line) => Promise<{ pgn: string } | null>} */
+export const openingTree = (id, game) => call("openings", { id, game });
+
+/**
+ * @param {T.Repertoire} repertoire
+ * @param {{ seed: number, games?: string, game?: T.Line, answer?: string }} question Without a game, a line begins.
+ * @returns {Promise<T.DrillTurn | null>}
+ */
+export const drill = ({ side, progress, pgn }, question) => callWithFile("drill", { side, progress, ...question }, pgn);
+
+/** @type {(file: Blob) => Promise<{ pgn: string, side: T.Color, warnings: string[] }>} */
+export const readRepertoire = (file) => transport("repertoire", file);

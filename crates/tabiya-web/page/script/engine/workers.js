@@ -66,9 +66,13 @@ class Lane {
 }
 
 // The board's own requests never wait for a search, nor the opponent for a review.
-const [rules, play, analysis, review] = [new Lane(), new Lane(), new Lane(), new Lane()];
+const [rules, play, analysis, review, openings] = [new Lane(), new Lane(), new Lane(), new Lane(), new Lane()];
 /** @type {Record<string, Lane>} */
-const LANES = { setup: rules, view: rules, parse: rules, create: rules, edit: rules, analyse: analysis, review };
+const LANES = {
+  ...{ setup: rules, view: rules, parse: rules, create: rules, edit: rules, analyse: analysis, review },
+  // One worker holds the explorer's tree.
+  ...{ index: openings, explore: openings, openings, repertoire: openings, drill: openings },
+};
 
 /** @type {import("../types.js").Transport} */
 export const askWorker = (route, body, signal) => (LANES[route.replace(/\/.*/, "")] ?? play).ask(route, body, signal);

@@ -4,9 +4,12 @@ import * as api from "../engine/api.js";
 import { Refusal } from "../engine/refusal.js";
 import { Analysis } from "./analysis.js";
 import { Coach } from "./coach.js";
+import { Drill } from "./drill.js";
+import { Explorer } from "./explorer.js";
 import { Unreadable } from "./format.js";
 import { matchGame, migratedGame } from "./games.js";
 import { Play } from "./play.js";
+import { Repertoires } from "./repertoires.js";
 import { Retry } from "./retry.js";
 import { Reviewer } from "./reviewer.js";
 import { Session, prepare } from "./session.js";
@@ -38,9 +41,11 @@ export async function openApp(library, preferences, last) {
   const session = new Session(state, library, preferences);
   const coach = new Coach(session, preferences);
   const retry = new Retry(session);
-  const analysis = new Analysis(session, () => Boolean(retry.attempt) || document.hidden);
+  const [explorer, repertoires] = [new Explorer(session, library), new Repertoires()];
+  const drill = new Drill(session, explorer, repertoires);
+  const analysis = new Analysis(session, () => Boolean(retry.attempt ?? drill.round) || document.hidden);
   const parts = { coach, retry, analysis, play: new Play(session, coach), reviewer: new Reviewer(session) };
-  return { setup, library, preferences, session, fault, ...parts };
+  return { setup, library, preferences, session, fault, explorer, repertoires, drill, ...parts };
 }
 
 /**

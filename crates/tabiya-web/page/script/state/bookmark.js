@@ -1,10 +1,10 @@
-/** Each tab remembers its own game and its place in it across a reload. */
+/** Each tab remembers its own game, its place in it and its drill across a reload. */
 
 import { attempt } from "./preferences.js";
 
 /** @typedef {{ id: string, path: number[] }} Bookmark */
 
-const KEY = "tabiya.tab";
+const [KEY, DRILL_KEY] = ["tabiya.tab", "tabiya.drill"];
 
 /** @returns {Bookmark | undefined} */
 export function readBookmark() {
@@ -16,4 +16,16 @@ export function readBookmark() {
 /** @param {Bookmark} bookmark */
 export function writeBookmark(bookmark) {
   attempt(() => sessionStorage.setItem(KEY, JSON.stringify(bookmark)));
+}
+
+/** The id of the repertoire that was being drilled, or "". */
+export function readDrillMark() {
+  let id = "";
+  attempt(() => (id = sessionStorage.getItem(DRILL_KEY) ?? ""));
+  return id;
+}
+
+/** @param {string} [id] */
+export function writeDrillMark(id = "") {
+  attempt(() => sessionStorage.setItem(DRILL_KEY, id));
 }

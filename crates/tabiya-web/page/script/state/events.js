@@ -9,6 +9,8 @@
  * @property {void} retried The user wants what failed tried again.
  * @property {string} said For a screen reader.
  * @property {Ply} replied The opponent moved.
+ * @property {Ply} drilled The other side moved in a drill.
+ * @property {void} explored The explorer has opened another file, or the history.
  * @property {Ending} ended
  * @property {void} forked Another tab had changed the game, so this tab's version became a copy.
  * @property {Game[]} unsaved The games that the browser would not store, which may be none.

@@ -5,6 +5,7 @@
 
 const FORMAT = "tabiya-play";
 export const VERSION = 2;
+export const REPERTOIRE_VERSION = 1;
 
 /** @type {Check} */
 const isText = (value) => typeof value === "string";
@@ -54,13 +55,42 @@ const FIELDS = {
   2: { ...COMMON_FIELDS, current: orNull(isText), style: isText, timeControl: isText },
 };
 
+/** @type {Record<string, Check>} */
+const REPERTOIRE_FIELDS = {
+  version: oneOf(1),
+  name: isText,
+  pgn: isText,
+  side: oneOf("white", "black"),
+  progress: orNull(isObject),
+};
+
 /** Saved state that this page cannot use. The message says why. */
 export class Unreadable extends Error {}
 
-/** @param {unknown} version */
-export function checkVersion(version) {
-  if (isCount(version) && Number(version) > VERSION) {
+/**
+ * @param {unknown} version
+ * @param {number} [latest]
+ */
+export function checkVersion(version, latest = VERSION) {
+  if (isCount(version) && Number(version) > latest) {
     throw new Unreadable(`a newer Tabiya wrote it, in version ${version} of the format`);
+  }
+}
+
+/** @param {import("../types.js").Repertoire} repertoire */
+export function checkRepertoire(repertoire) {
+  checkVersion(repertoire.version, REPERTOIRE_VERSION);
+  checkFields(repertoire, REPERTOIRE_FIELDS);
+}
+
+/**
+ * @param {any} record
+ * @param {Record<string, Check>} fields By their paths.
+ */
+function checkFields(record, fields) {
+  for (const [path, check] of Object.entries(fields)) {
+    const value = path.split(".").reduce((part, name) => part?.[name], record);
+    if (!check(value)) throw new Unreadable(`its field ${path} is damaged`);
   }
 }
 
@@ -78,10 +108,7 @@ export function parseSaved(text) {
   }
   if (state?.format !== FORMAT) throw new Unreadable(`its format is not ${FORMAT}`);
   checkVersion(state.version);
-  for (const [path, check] of Object.entries({ version: oneOf(1, 2), ...FIELDS[state.version] })) {
-    const value = path.split(".").reduce((part, name) => part?.[name], state);
-    if (!check(value)) throw new Unreadable(`its field ${path} is damaged`);
-  }
+  checkFields(state, { version: oneOf(1, 2), ...FIELDS[state.version] });
   const { game: oldGame, ...rest } = state;
   return { saved: { ...freshState(state.level), ...rest, version: VERSION }, oldGame };
 }

@@ -2,14 +2,12 @@
 
 import { emit } from "./events.js";
 import { newId } from "./games.js";
+import { Store } from "./store.js";
 
 /** @import { Game } from "../types.js" */
 
-const [DATABASE, STORE] = ["tabiya", "games"];
-
 export class Library {
-  /** @type {Promise<IDBDatabase> | undefined} */
-  #database;
+  #store = new Store("tabiya", "games");
   /** @type {Map<string, string>} Each game's PGN as this tab first read it, or last wrote it. */
   #seen = new Map();
   /** @type {Map<string, Game>} Games that the browser would not store. They last as long as the tab. */
@@ -21,7 +19,7 @@ export class Library {
    */
   async get(id) {
     if (this.#unsaved.has(id)) return this.#unsaved.get(id);
-    const game = await this.#transact("readonly", (store) => store.get(id)).catch(() => undefined);
+    const game = await this.#store.transact("readonly", (store) => store.get(id)).catch(() => undefined);
     if (game && !this.#seen.has(id)) this.#seen.set(id, game.pgn);
     return game;
   }
@@ -37,7 +35,7 @@ export class Library {
   /** The history, latest first. */
   async all() {
     /** @type {Game[]} */
-    const stored = await this.#transact("readonly", (store) => store.getAll()).catch(() => []);
+    const stored = await this.#store.transact("readonly", (store) => store.getAll()).catch(() => []);
     const games = [...stored.filter(({ id }) => !this.#unsaved.has(id)), ...this.#unsaved.values()];
     return games.filter((game) => !game.isDraft).sort((a, b) => b.changed - a.changed);
   }
@@ -59,7 +57,7 @@ export class Library {
   async remove(id) {
     const wasUnsaved = this.#unsaved.delete(id);
     this.#report();
-    await this.#transact("readwrite", (store) => store.delete(id)).catch((error) => {
+    await this.#store.transact("readwrite", (store) => store.delete(id)).catch((error) => {
       if (!wasUnsaved) throw error;
     });
   }
@@ -70,7 +68,7 @@ export class Library {
    */
   async discardDraft(id) {
     if (this.#unsaved.get(id)?.isDraft) this.#unsaved.delete(id);
-    await this.#withStored(id, (stored, store) => stored?.isDraft && store.delete(id)).catch(() => {});
+    await this.#store.withStored(id, (stored, store) => stored?.isDraft && store.delete(id)).catch(() => {});
   }
 
   #report() {
@@ -85,7 +83,7 @@ export class Library {
     const seen = this.#seen.get(game.id);
     let saved = game;
     try {
-      await this.#withStored(game.id, (stored, store) => {
+      await this.#store.withStored(game.id, (stored, store) => {
         if (stored && stored.pgn !== seen && stored.pgn !== game.pgn) {
           // This tab is behind, but has nothing of the user's to add.
           if (game.pgn === seen) return;
@@ -100,53 +98,4 @@ export class Library {
     this.#seen.set(saved.id, saved.pgn);
     return saved;
   }
-
-  /**
-   * Reads a game and acts on it in one transaction, which no other tab can come between.
-   * @param {string} id
-   * @param {(stored: Game | undefined, store: IDBObjectStore) => unknown} act
-   */
-  #withStored(id, act) {
-    return this.#transact("readwrite", (store) => {
-      const request = store.get(id);
-      request.onsuccess = () => act(request.result, store);
-      return request;
-    });
-  }
-
-  /**
-   * Resolves to the request's result once the transaction has been committed.
-   * @param {IDBTransactionMode} mode
-   * @param {(store: IDBObjectStore) => IDBRequest} begin
-   * @returns {Promise<any>}
-   */
-  async #transact(mode, begin) {
-    try {
-      const transaction = (await (this.#database ??= openDatabase())).transaction(STORE, mode);
-      const request = begin(transaction.objectStore(STORE));
-      return await new Promise((resolve, reject) => {
-        transaction.oncomplete = () => resolve(request.result);
-        transaction.onabort = () => reject(transaction.error);
-      });
-    } catch (error) {
-      // The browser may have closed the connection, and a new one may work.
-      this.#database?.then((database) => database.close(), () => {});
-      this.#database = undefined;
-      throw error;
-    }
-  }
-}
-
-/** @returns {Promise<IDBDatabase>} */
-function openDatabase() {
-  return new Promise((resolve, reject) => {
-    const request = indexedDB.open(DATABASE, 1);
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE, { keyPath: "id" });
-    request.onerror = () => reject(request.error);
-    request.onsuccess = () => {
-      // A later release that changes the database must not wait for this tab.
-      request.result.onversionchange = () => request.result.close();
-      resolve(request.result);
-    };
-  });
 }

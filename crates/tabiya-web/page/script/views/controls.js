@@ -49,11 +49,12 @@ export class Controls {
   }
 
   render() {
-    const { session, play, retry, reviewer } = this.#app;
+    const { session, play, retry, reviewer, drill } = this.#app;
     const { game, tree, isLive, head } = session;
     const { attempt } = retry;
     const [headline, detail] = status(this.#app);
-    if (attempt && headline !== byId("status").textContent) announce(`${headline}. ${detail}`);
+    const isAsked = drill.round ? drill.round.phase !== "judging" : attempt;
+    if (isAsked && headline !== byId("status").textContent) announce(`${headline}. ${detail}`);
     byId("status").textContent = headline;
     byId("status-detail").textContent = detail;
     if (this.#analysing.dataset.shown !== String(game.isAnalysing)) {
@@ -64,7 +65,7 @@ export class Controls {
     display({
       "match-actions": isLive && !attempt,
       "study-actions": !isLive && !attempt,
-      "retry-actions": attempt,
+      "retry-actions": attempt && !drill.round,
       return: isPaused,
       rematch: game.match && tree.result,
       resume: !isPaused || session.shown !== head,
@@ -101,7 +102,7 @@ export class Controls {
       field.value = "";
       try {
         if (!this.#table.takesMoves) throw new Error("it is not your move");
-        await this.#table.play(await api.parse(this.#app.session.shown.line, text), false);
+        await this.#table.play(await api.parse(this.#table.line, text), false);
       } catch (cause) {
         field.value ||= text;
         error.textContent = reason(cause);

@@ -153,3 +153,13 @@ export function download(name, text) {
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/**
+ * A copy still opens after the file has changed on the disk.
+ * @param {Blob} file
+ * @param {number} limit In bytes.
+ */
+export async function copyOf(file, limit) {
+  if (file.size > limit) throw new Error(`that is more than the limit of ${limit / 2 ** 20} MiB`);
+  return new Blob([await file.arrayBuffer()]);
+}

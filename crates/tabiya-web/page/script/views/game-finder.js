@@ -1,6 +1,6 @@
 /** A searchable list of games, for a file and for the history. It draws a page of rows at a time. */
 
-import { isKnown, resultText } from "../words.js";
+import { counted, isKnown, resultText } from "../words.js";
 import { button, byId, find, html, onPress } from "./dom.js";
 
 /** @import { Row } from "../types.js" */
@@ -75,7 +75,7 @@ export class GameFinder {
     const words = plain(this.#search.value).split(/[\s,]+/).filter(Boolean);
     const texts = words.length > 0 ? (this.#texts ??= this.#entries.map(({ text }) => plain(text))) : [];
     const found = this.#entries.filter((_, index) => words.every((word) => texts[index]?.includes(word)));
-    const total = `${this.#entries.length.toLocaleString("en")} ${this.#entries.length === 1 ? "game" : "games"}`;
+    const total = counted(this.#entries.length, "game");
     byId(`${this.#id}-count`).textContent = words.length > 0 ? `${found.length.toLocaleString("en")} of ${total}` : total;
     byId(`${this.#id}-rows`).replaceChildren(...found.slice(0, this.#limit).map((entry) => entry.draw()));
     byId(`${this.#id}-more`).hidden = found.length <= this.#limit;

@@ -19,7 +19,7 @@ export class MoveList {
   #current;
 
   /** @param {App} app */
-  constructor({ session }) {
+  constructor({ session, drill }) {
     this.#session = session;
     onPress("first", () => this.#visit(session.tree.root));
     onPress("back", () => this.#visit(session.shown.parent));
@@ -28,7 +28,7 @@ export class MoveList {
     this.#list.addEventListener("click", ({ target }) => {
       this.#visit([...this.#buttons].find(([, button]) => button === target)?.[0]);
     });
-    document.addEventListener("keydown", (event) => this.#key(event));
+    document.addEventListener("keydown", (event) => drill.round || this.#key(event));
     new ResizeObserver(() => this.#centre()).observe(this.#list);
   }
 

@@ -28,7 +28,7 @@ export class NotesPanel {
     act("undo", () => session.undo(), "Undone.");
     document.addEventListener("keydown", (event) => {
       const isTyping = event.target instanceof Element && event.target.closest("input, textarea, dialog");
-      if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping) byId("undo").click();
+      if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping && !app.drill.round) byId("undo").click();
     });
 
     this.#fields = [

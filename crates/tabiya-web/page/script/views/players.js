@@ -32,6 +32,8 @@ export class PlayerStrip {
   /** @param {Color} color */
   show(color) {
     this.#color = color;
+    const { round, frame } = this.#app.drill;
+    if (round && frame) return this.#showDrill(round.repertoire.side === color ? "You" : "Opponent", frame);
     const { game, tree, shown, ending } = this.#app.session;
     const { match } = game;
     const isOpponent = match?.player === other(color);
@@ -45,7 +47,17 @@ export class PlayerStrip {
       drawCaptures(shown.frame.fen, color),
       this.#clock,
     );
-    this.#showClock();
+    return this.#showClock();
+  }
+
+  /**
+   * @param {string} name
+   * @param {import("../types.js").Frame} frame
+   */
+  #showDrill(name, { fen, turn }) {
+    const color = this.#color;
+    this.#root.classList.toggle("to-move", turn === color);
+    this.#root.replaceChildren(drawPiece({ color, role: "king" }), html("div", { class: "who" }, html("strong", {}, name)), drawCaptures(fen, color));
   }
 
   #showClock() {

@@ -8,9 +8,10 @@ import { capital, numbered, outcome } from "../words.js";
  * @param {App} app
  * @returns {[string, string]}
  */
-export function status({ session, play, retry }) {
+export function status({ session, play, retry, drill }) {
   const { ending, shown, tree, isLive, view } = session;
   const after = shown.ply && `After ${numbered(shown.ply)}`;
+  if (drill.round) return drillStatus(drill.round);
   if (retry.attempt) return retryStatus(retry.attempt, retry.played);
   if (ending && shown === tree.root.end) return outcome(ending);
   if (!isLive) {
@@ -38,4 +39,21 @@ function retryStatus({ phase, tried, index, mistakes }, played) {
     revealed: `${tried?.san} was best`,
   };
   return [headlines[phase], played ? `${progress} The game had ${numbered(played)}.` : progress];
+}
+
+/**
+ * @param {import("../state/drill.js").Round} round
+ * @returns {[string, string]}
+ */
+function drillStatus({ phase, tried, expected, plies, isFlawless }) {
+  const last = plies.at(-1);
+  /** @type {Record<typeof phase, [string, string]>} */
+  const texts = {
+    asking: ["What do you play?", last ? `After ${numbered(last)}` : "You begin"],
+    judging: [tried ? numbered(tried) : "Looking it up…", ""],
+    wrong: [`Not ${tried?.san}. Try again`, "Your repertoire has another move."],
+    revealed: [`Play ${expected.map(({ san }) => san).join(" or ")}`, "This position will come back soon."],
+    over: ["The line ends here", isFlawless ? "Every move was right." : "What you missed will come back soon."],
+  };
+  return texts[phase];
 }

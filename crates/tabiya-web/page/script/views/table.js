@@ -40,12 +40,19 @@ export class Table {
       emit("changed");
     });
     on("replied", (ply) => this.#present(ply, session.isLive));
+    on("drilled", (ply) => this.#present(ply, true));
     this.#connectDrawing();
+  }
+
+  /** The position in which a move would be made. */
+  get line() {
+    return this.#app.drill.line ?? this.#app.session.shown.line;
   }
 
   /** Whether a move that is made now is played at once. */
   get takesMoves() {
-    const { session, play, retry } = this.#app;
+    const { session, play, retry, drill } = this.#app;
+    if (drill.round) return drill.takesMoves;
     if (session.preview) return false;
     if (retry.attempt) return ["asking", "wrong"].includes(retry.attempt.phase);
     return !session.isLive || (play.isPlayersTurn && !session.view.ending);
@@ -56,28 +63,29 @@ export class Table {
    * @param {boolean} wasDragged
    */
   async play(choice, wasDragged) {
-    const { session, play, retry } = this.#app;
+    const { session, play, retry, drill } = this.#app;
     if (!("uci" in choice)) {
       play.premove = choice;
       return announce(`Premove: ${choice.from} to ${choice.to}.`);
     }
     // The choice may have been made in a position that is gone by now.
-    if (!this.takesMoves || !session.view.legal.some(({ fen }) => fen === choice.fen)) return undefined;
-    const done = retry.attempt
-      ? retry.tryMove(choice)
+    if (!this.takesMoves || !(drill.round ?? session.view).legal.some(({ fen }) => fen === choice.fen)) return undefined;
+    const exercise = drill.round ? drill : retry.attempt && retry;
+    const done = exercise
+      ? exercise.tryMove(choice)
       : session.showUntil(choice, session.isLive ? play.move(choice) : session.explore(choice));
     this.#present(choice, !wasDragged);
     return done;
   }
 
   render() {
-    const { session, play, retry, analysis, setup } = this.#app;
+    const { session, play, retry, drill, analysis, setup } = this.#app;
     const { attempt } = retry;
     const own = attempt ? session.shown.frame.turn : (session.game.match?.player ?? session.tree.root.frame.turn);
-    const bottom = this.#flippedIn === session.game.id ? other(own) : own;
+    const bottom = drill.round?.repertoire.side ?? (this.#flippedIn === session.game.id ? other(own) : own);
     const tried = attempt?.phase === "wrong" ? undefined : attempt?.tried;
     const premove = session.isLive && play.premove ? [play.premove.from, play.premove.to] : [];
-    this.#board.show(session.preview ?? tried ?? session.shown.frame, bottom, this.#arrows(), premove);
+    this.#board.show(drill.frame ?? session.preview ?? tried ?? session.shown.frame, bottom, this.#arrows(), premove);
     this.#input.offer(this.#choices());
     this.#strips.top.show(other(bottom));
     this.#strips.bottom.show(bottom);
@@ -86,18 +94,19 @@ export class Table {
 
   /** @returns {Choice[]} */
   #choices() {
-    const { view, isLive } = this.#app.session;
-    if (this.takesMoves) return view.legal;
+    const [{ view, isLive }, { round }] = [this.#app.session, this.#app.drill];
+    if (this.takesMoves) return (round ?? view).legal;
     if (!isLive || view.ending) return [];
     return view.premoves.flatMap(({ from, targets }) => targets.map((to) => ({ from, to, targets: [to] })));
   }
 
   /** @returns {Arrow[]} */
   #arrows() {
-    const { session, play, retry, analysis } = this.#app;
+    const { session, play, retry, drill, analysis } = this.#app;
     const { shown, review, isLive, preview } = session;
     /** @type {(ply: Ply | null | undefined, kind: string) => Arrow[]} */
     const arrow = (ply, kind) => (ply?.from ? [{ from: ply.from, to: ply.to, kind }] : []);
+    if (drill.round) return drill.takesMoves ? drill.round.expected.flatMap((ply) => arrow(ply, "better")) : [];
     if (preview) return [];
     if (retry.attempt) return this.takesMoves ? arrow(retry.played, "worse") : [];
 
@@ -121,7 +130,7 @@ export class Table {
 
   /** The right button cancels a premove, and otherwise draws arrows and circles into the move's comment. */
   #connectDrawing() {
-    const [board, { session, play }] = [this.#board, this.#app];
+    const [board, { session, play, drill }] = [this.#board, this.#app];
     /** @type {string | undefined} */
     let from;
     board.root.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -131,7 +140,7 @@ export class Table {
     });
     board.root.addEventListener("pointerup", (event) => {
       const to = board.squareUnder(event);
-      if (!from || !to) return;
+      if (!from || !to || drill.round) return;
       const shape = `${event.shiftKey ? "R" : "G"}${from}${to === from ? "" : to}`;
       from = undefined;
       run(() => session.annotate(session.shown, { shape }));

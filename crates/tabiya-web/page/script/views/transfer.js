@@ -4,7 +4,7 @@ import * as api from "../engine/api.js";
 import { blankGame, studyGame } from "../state/games.js";
 import { Tree } from "../state/tree.js";
 import { reason } from "../words.js";
-import { byId, dialogById, download, find, html, onPress, set } from "./dom.js";
+import { byId, copyOf, dialogById, download, find, html, onPress, set } from "./dom.js";
 import { GameFinder, gameButton, searchText } from "./game-finder.js";
 import { announce, dismiss, notify } from "./notices.js";
 
@@ -18,8 +18,10 @@ const pasted = find("import-text", HTMLTextAreaElement);
 const picker = find("import-file", HTMLInputElement);
 
 /** @param {App} app */
-export function connectTransfer({ session, setup: { maxFileBytes } }) {
+export function connectTransfer({ session, explorer, setup: { maxFileBytes } }) {
   const finder = new GameFinder("file");
+  /** @type {import("../state/explorer.js").Source | undefined} */
+  let listed;
 
   /**
    * @param {Blob} file
@@ -40,15 +42,14 @@ export function connectTransfer({ session, setup: { maxFileBytes } }) {
 
   /** @param {Blob} source */
   async function read(source) {
-    if (source.size > maxFileBytes) throw new Error(`that is more than the limit of ${maxFileBytes / 2 ** 20} MiB`);
     tell("Reading…");
-    // A copy still opens after the file has changed on the disk.
-    const file = new Blob([await source.arrayBuffer()]);
+    const file = await copyOf(source, maxFileBytes);
     const rows = await api.list(file);
     tell("");
     if (rows.length === 1) return load(file, 0, false);
     /** @param {number} index */
     const choose = (index) => load(file, index, true).catch((error) => (byId("file-message").textContent = reason(error)));
+    listed = { name: source instanceof File ? source.name : "the pasted text", file };
     finder.reset();
     finder.show(
       rows.map((row, index) =>
@@ -86,6 +87,14 @@ export function connectTransfer({ session, setup: { maxFileBytes } }) {
   onPress("save-pgn", () => download("game.pgn", session.game.pgn));
   onPress("import", () => read(new Blob([pasted.value])).catch(complain));
   onPress("import-again", showChooser);
+  onPress("file-explore", async () => {
+    try {
+      if (listed) await explorer.open(listed);
+      chooser.close();
+    } catch (error) {
+      byId("file-message").textContent = reason(error);
+    }
+  });
   onPress("import-browse", () => picker.click());
   picker.addEventListener("change", async () => {
     const file = picker.files?.[0];

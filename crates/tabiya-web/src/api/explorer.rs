@@ -17,6 +17,8 @@ use super::{files, limits, view};
 
 /// How far the worst lines are looked for, and how far a saved tree goes.
 const PLIES: usize = 20;
+/// A saved tree drops its rarest moves to have no more lines, so that it fits a repertoire's limit.
+const SAVED_LINES: u32 = 500;
 const WORST_LINES: usize = 8;
 const LISTED_PLAYERS: usize = 500;
 
@@ -146,7 +148,10 @@ pub(super) fn explore(engine: &Engine, question: &Question) -> Answer {
 /// The lines from a position as PGN with variations, or null if the index has gone.
 pub(super) fn openings(engine: &Engine, question: &Question) -> Answer {
     let Some(index) = engine.resources.indices.get(&question.id) else { return Ok(Value::Null) };
-    let tree = index.explorer.tree(&question.game.replay()?, &deep());
+    let (game, mut view) = (question.game.replay()?, deep());
+    let games = index.explorer.tree(&game, &View::default()).stats.map_or(0, |stats| stats.games);
+    view.min_games = games.div_ceil(SAVED_LINES);
+    let tree = index.explorer.tree(&game, &view);
     Ok(json!({ "pgn": files::write(&tree.to_pgn())? }))
 }
 

@@ -54,6 +54,18 @@ fn a_players_games_are_explored_and_can_be_opened() {
 }
 
 #[test]
+fn a_saved_tree_leaves_out_the_rarest_moves() {
+    let site = Site::new();
+    for (common, is_kept) in [(499, true), (500, false)] {
+        let file = "1. e4 *\n".repeat(common) + "1. h4 *";
+        let choice = json!({ "id": "a", "filter": [["unique", "false"]] });
+        with_file(&site, "index", &choice, file.as_bytes()).unwrap();
+        let saved = site.ask("openings", &json!({ "id": "a", "game": {} })).unwrap();
+        assert_eq!(saved["pgn"].as_str().unwrap().contains("h4"), is_kept);
+    }
+}
+
+#[test]
 fn only_the_indices_last_used_are_kept() {
     let site = Site::new();
     for id in ["a", "b"] {

@@ -45,8 +45,11 @@ impl Tags {
     }
 
     /// The date in `Date` or else in `UTCDate`, if at least its year is known.
+    ///
+    /// Of a date such as `03.04.1997` only the year is read, since the month may be either number.
     pub fn date(&self) -> Option<Date> {
-        ["Date", "UTCDate"].into_iter().find_map(|name| self.get(name)?.parse().ok())
+        let year = || self.get("Date")?.trim().rsplit(['.', '-', '/', ' ']).next()?.parse().ok();
+        ["Date", "UTCDate"].into_iter().find_map(|name| self.get(name)?.parse().ok()).or_else(year)
     }
 
     /// Replaces the value of the first tag called `name`, or adds the tag at the end.

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// How alike two words must be, by Jaro-Winkler similarity, for one to be suggested for the other.
 const MIN_SIMILARITY: f64 = 0.85;
 
-/// A person's name, whatever the case, commas, full stops and order of its words. A surname alone
-/// also matches, where a comma shows which words are the surname.
+/// A person's name, whatever the case, accents, commas, full stops and order of its words. A surname
+/// alone also matches: what stands before a comma, or else the last word that is no initial.
 ///
 /// ```
 /// use tabiya_pgn::PlayerName;
@@ -29,13 +32,13 @@ impl PlayerName {
 
     /// Whether `name`, as a game's tag has it, is this person's.
     pub fn matches(&self, name: &str) -> bool {
-        // Nearly all names fail on their first word, which takes no allocation to see.
+        // Nearly all names fail on their surname, which takes no allocation to see.
         let is_ours = |word: &str| {
             !word.is_ascii() || self.words.iter().any(|ours| ours.eq_ignore_ascii_case(word))
         };
-        words(name).next().is_some_and(is_ours)
-            && (self.is_whole(name)
-                || name.split_once(',').is_some_and(|(surname, _)| self.is_whole(surname)))
+        let surname = surname(name);
+        words(surname).next().is_some_and(is_ours)
+            && (self.is_whole(name) || self.is_whole(surname))
     }
 
     /// Whether `name` has the same words.
@@ -49,7 +52,7 @@ impl PlayerName {
         let (mut sum, mut best) = (0.0, 0.0_f64);
         for word in &self.words {
             let similarity = |their: &String| {
-                if word.len() > 2 && (their.contains(word) || lacks_accents(word, their)) {
+                if word.len() > 2 && their.contains(word) {
                     1.0
                 } else {
                     strsim::jaro_winkler(word, their)
@@ -68,24 +71,35 @@ impl fmt::Display for PlayerName {
     }
 }
 
-/// Whether `typed` may be `word` without its accents, which in a short name cost much similarity.
-fn lacks_accents(typed: &str, word: &str) -> bool {
-    let plain = word.bytes().filter(u8::is_ascii).count();
-    typed.len() == word.chars().count()
-        && 2 * plain >= typed.len()
-        && typed
-            .chars()
-            .zip(word.chars())
-            .all(|(ours, theirs)| ours == theirs || !theirs.is_ascii())
+fn surname(name: &str) -> &str {
+    let last = || words(name).rfind(|word| word.chars().nth(1).is_some());
+    name.split_once(',').map(|(surname, _)| surname).or_else(last).unwrap_or(name)
 }
 
-fn words(name: &str) -> impl Iterator<Item = &str> {
+fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     name.split(|c: char| c.is_whitespace() || c == ',' || c == '.').filter(|word| !word.is_empty())
 }
 
 /// What all spellings of a name have in common.
 pub(super) fn sorted_words(name: &str) -> Vec<String> {
-    let mut words: Vec<_> = words(name).map(str::to_lowercase).collect();
+    let mut words: Vec<_> = words(name).map(plain).collect();
     words.sort();
     words
+}
+
+/// A word in lower case and without accents.
+fn plain(word: &str) -> String {
+    let word = word.to_lowercase();
+    if word.is_ascii() {
+        return word;
+    }
+    // Unicode does not take these letters apart.
+    let base = |letter| match letter {
+        'đ' => 'd',
+        'ı' => 'i',
+        'ł' => 'l',
+        'ø' => 'o',
+        _ => letter,
+    };
+    word.nfd().filter(|&letter| !is_combining_mark(letter)).map(base).collect()
 }

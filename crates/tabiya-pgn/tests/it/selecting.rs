@@ -51,7 +51,7 @@ fn each_condition_selects_its_games() {
         (&[("player", " ")], &[1, 2, 3, 4]),
         (&[("player", "Ann Lee")], &[1, 2]),
         (&[("player", "Ann Lee"), ("side", "black")], &[2]),
-        (&[("player", "lee")], &[1, 3]),
+        (&[("player", "lee")], &[1, 2, 3]),
         (&[("white", "bo"), ("black", "Lee,Ann")], &[2]),
         (&[("result", "0-1")], &[2]),
         (&[("result", "½-½, *")], &[3, 4]),
@@ -117,15 +117,42 @@ fn a_selection_tells_why_it_is_empty_and_whom_it_mixed() {
     let name = "Anne Lee".into();
     assert_eq!(after(&[("white", "Anne Lee")]).check(), Err(NoMatch::Player { name, nearest }));
     assert_eq!(after(&[("player", "Bo"), ("since", "2000")]).check(), Err(NoMatch::Conditions));
-    assert_eq!(after(&[("player", "Lee")]).namesakes().next().unwrap().1, ["Lee, Ann", "Lee, Cy"]);
+    assert_eq!(
+        after(&[("player", "Lee")]).namesakes().next().unwrap().1,
+        ["Lee, Ann", "Lee, Cy", "ann lee"]
+    );
     assert_eq!(after(&[("player", "Ann Lee")]).namesakes().count(), 0);
 }
 
 #[test]
-fn a_name_typed_without_its_accents_is_suggested() {
-    let mut selection = Selection::new(filter(&[("player", "reti")]));
-    assert_eq!(numbers(&mut selection, "[White \"Réti, Richard\"] [Black \"Таль\"] *").len(), 0);
-    assert!(selection.check().unwrap_err().to_string().ends_with("are \"Réti, Richard\""));
+fn a_surname_matches_with_or_without_a_comma() {
+    for name in ["Menchik,V", "Vera Menchik", "V. Menchik", "Menchik V."] {
+        assert!(PlayerName::new("menchik").matches(name), "{name}");
+        assert!(!["vera", "v"].iter().any(|part| PlayerName::new(part).matches(name)), "{name}");
+    }
+}
+
+#[test]
+fn accents_do_not_matter_in_a_name() {
+    for (one, other) in [
+        ("reti richard", "Réti, Richard"),
+        ("Re\u{301}ti", "RÉTI"),
+        ("Radoslaw Wojtaszek", "Wojtaszek, Radosław"),
+        ("Ostenstad", "Østenstad"),
+    ] {
+        assert!(PlayerName::new(one).matches(other), "{one}");
+        assert!(PlayerName::new(other).matches(one), "{other}");
+    }
+    assert!(!PlayerName::new("rati").matches("Réti"));
+}
+
+#[test]
+fn a_date_with_the_year_last_gives_its_year() {
+    let date = |text| game(&format!("[Date \"{text}\"] *")).tags.date().map(|it| it.to_string());
+    for text in ["15.03.2024", "3/4/2024", "15 March 2024"] {
+        assert_eq!(date(text).as_deref(), Some("2024.??.??"), "{text}");
+    }
+    assert_eq!(date("15.03.24"), None);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tabiya_board::{Game, GameResult, Move, Position};
+use tabiya_board::{Color, Game, GameResult, Move, Position};
 use tabiya_pgn::GameRecord;
 
 use super::knn::KnnBuilder;
@@ -42,6 +42,14 @@ impl BookBuilder {
         match self {
             Self::Polyglot(builder) => builder.options.plies,
             Self::Knn(builder) => builder.options.plies,
+        }
+    }
+
+    /// Takes only this side's moves, or both sides', from the games that are added from now on.
+    pub fn set_side(&mut self, side: Option<Color>) {
+        match self {
+            Self::Polyglot(builder) => builder.options.side = side,
+            Self::Knn(builder) => builder.options.side = side,
         }
     }
 

@@ -10,7 +10,9 @@ use clap::value_parser;
 use serde::Serialize;
 use tabiya_analysis::{Analyst, openings};
 use tabiya_board::Color;
-use tabiya_book::{Book, BookBuilder, KnnBuilder, KnnOptions, PolyglotBuilder, PolyglotOptions};
+use tabiya_book::{
+    Book, BookBuilder, KnnBuilder, KnnOptions, MAX_TREE_PLIES, PolyglotBuilder, PolyglotOptions,
+};
 use tabiya_files::{FileKind, Outputs};
 use tabiya_pgn::{GameRecord, Selection};
 use tabiya_search::{Limits, Stopwatch};
@@ -101,7 +103,7 @@ struct Target {
     /// The kind of book [default: knn if its name ends in .json, otherwise polyglot]
     #[arg(long)]
     kind: Option<Kind>,
-    /// How many plies of each game to take [default: 24 for polyglot, 12 for knn]
+    /// How many plies of each game to take [default: 24 for polyglot, 12 for knn, 200 with --variations]
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     plies: Option<usize>,
     /// Leave out moves that were played in fewer games
@@ -164,8 +166,10 @@ impl Target {
         self.kind.unwrap_or(if is_json { Kind::Knn } else { Kind::Polyglot })
     }
 
-    fn plies(&self) -> usize {
+    fn plies(&self, is_repertoire: bool) -> usize {
         self.plies.unwrap_or(match self.kind() {
+            // A repertoire's lines end where its author chose.
+            _ if is_repertoire => MAX_TREE_PLIES,
             Kind::Polyglot => PolyglotOptions::default().plies,
             Kind::Knn => KnnOptions::default().plies,
         })
@@ -175,6 +179,7 @@ impl Target {
         &self,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
         side: Option<Color>,
+        plies: usize,
     ) -> anyhow::Result<BookBuilder> {
         self.force.outputs(inputs)?.check(&self.out)?;
         ensure!(
@@ -191,11 +196,11 @@ impl Target {
                 )
             );
             let mut options = KnnOptions::default();
-            (options.plies, options.min_games, options.side) = (self.plies(), self.min_games, side);
+            (options.plies, options.min_games, options.side) = (plies, self.min_games, side);
             return Ok(BookBuilder::Knn(KnnBuilder::new(options)));
         }
         let mut options = PolyglotOptions::default();
-        (options.plies, options.min_games, options.side) = (self.plies(), self.min_games, side);
+        (options.plies, options.min_games, options.side) = (plies, self.min_games, side);
         options.win = self.win.unwrap_or(options.win);
         options.draw = self.draw.unwrap_or(options.draw);
         options.loss = self.loss.unwrap_or(options.loss);
@@ -223,7 +228,7 @@ impl SelfPlay {
             Side::White => Color::White,
             Side::Black => Color::Black,
         });
-        let mut builder = self.book.begin(self.evaluator.files(), side)?;
+        let mut builder = self.book.begin(self.evaluator.files(), side, self.book.plies(false))?;
         ensure!(builder.plies() <= 100, Usage("--plies is at most 100 for self-play"));
         let settings = openings::Settings::default()
             .with_plies(builder.plies())
@@ -259,7 +264,8 @@ impl Build {
         let mut filter = self.filter.filter_with_any_side()?;
         // The chapters of a repertoire may differ in their variations alone.
         filter.unique |= !self.keep_repeats && !self.variations;
-        let mut builder = self.book.begin(&self.files, filter.side)?;
+        let plies = self.book.plies(self.variations);
+        let mut builder = self.book.begin(&self.files, filter.side, plies)?;
         let mut selection = Selection::new(filter);
         let mut count = GameCount::default();
         for file in &self.files {
@@ -281,7 +287,7 @@ impl Build {
         count: &mut GameCount,
     ) -> anyhow::Result<()> {
         let (games, mut log) = (input::open(file)?.into(), Log::new(file));
-        let plies = builder.plies();
+        let (plies, filter) = (builder.plies(), selection.filter().clone());
         // Most of a game is then freed by the thread that read it.
         let opening = |mut record: GameRecord| {
             record.line.truncate(plies);
@@ -293,6 +299,9 @@ impl Build {
                 log.say("warning", format_args!("game {number}: used only up to its null move"));
             }
             count.used += 1;
+            if filter.player.is_some() {
+                builder.set_side(filter.side_of(&record.tags));
+            }
             if self.variations {
                 builder.add_repertoire(&record);
             } else {

@@ -127,9 +127,22 @@ fn a_book_takes_one_players_moves_and_each_game_once() {
     assert_eq!(err, "note: 1 repeated game was left out\n");
     assert!(book(&folder, "show|b.bin|--moves|e4").1.ends_with("e7e5        1  100.0%\n"));
 
+    assert!(build("--player|ann").1.contains("2 moves from 2 games"));
+    assert!(!book(&folder, "show|b.bin|--moves|e4").1.contains("c7c5"));
     assert!(build("--side|black").1.contains("2 moves from 2 games"));
     assert!(build("--keep-repeats").1.contains("from 4 games"));
     assert!(build("--variations").1.contains("from 4 games"));
     let (status, _, err) = build("--player|Anne");
     assert!(status == 1 && err.contains("the nearest names are \"Ann\""), "{err}");
+}
+
+#[test]
+fn a_repertoire_is_taken_to_the_end_of_its_lines() {
+    let folder = folder_with(
+        "a3 a6 b3 b6 c3 c6 d3 d6 e3 e6 f3 f6 g3 g6 h3 h6 a4 a5 b4 b5 c4 c5 d4 d5 e4 e5 *",
+    );
+    for name in ["b.bin", "b.json"] {
+        let (_, out, _) = book(&folder, &format!("build|games.pgn|-o|{name}|--variations"));
+        assert!(out.contains(": 26 moves"), "{out}");
+    }
 }

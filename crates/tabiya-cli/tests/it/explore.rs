@@ -86,6 +86,21 @@ fn finds_weak_lines_and_departures() {
 }
 
 #[test]
+fn side_turns_the_figures_to_a_players_opponents() {
+    let folder = folder();
+    assert_eq!(json(&folder, "games.pgn --black ek")["wins"], 1);
+    assert_eq!(json(&folder, "games.pgn --black ek --side white")["wins"], 2);
+}
+
+#[test]
+fn a_repertoire_that_the_player_never_met_is_not_called_complete() {
+    let folder = folder();
+    fs::write(folder.path().join("mine.pgn"), "1. b3 e5 2. Bb2 *").unwrap();
+    let (_, out, _) = tabiya(&folder, "explore games.pgn --player ek --against mine.pgn");
+    assert!(out.contains("too few games"), "{out}");
+}
+
+#[test]
 fn a_book_for_black_is_explored_from_the_start_and_built_again_from_its_pgn() {
     let folder = folder();
     tabiya(&folder, "book build games.pgn --player ek --side black --loss 1 -o black.bin");
@@ -111,6 +126,7 @@ fn says_what_is_wrong() {
     fs::write(folder.path().join("empty.pgn"), "").unwrap();
     for (args, status, message) in [
         ("games.pgn --worst", 2, "whose games"),
+        ("- --player ek --against -", 2, "not both"),
         ("book.bin --player ek", 2, "a book holds no games"),
         ("games.pgn book.bin", 1, "book.bin is a book"),
         ("cut.bin", 1, "cut.bin: entry"),

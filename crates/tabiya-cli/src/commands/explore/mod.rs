@@ -159,6 +159,10 @@ impl Args {
             Usage("say whose games to study: with --player, --side, or one of --white and --black")
         );
         if let Some(path) = &self.against {
+            ensure!(
+                path.as_os_str() != "-" || !self.files.contains(path),
+                Usage("standard input can hold the games or the repertoire, but not both")
+            );
             let repertoire = source::repertoire(path)?;
             let side = side.unwrap_or_else(|| !repertoire.side());
             let explorer = self.read(first, filter, &Scope::of_repertoire(&repertoire))?;
@@ -193,8 +197,9 @@ impl Args {
     fn read(&self, first: Source, filter: &Filter, scope: &Scope) -> anyhow::Result<Explorer> {
         let mut selection = Selection::new(filter.clone());
         let mut builder = ExplorerBuilder::new(scope.clone());
-        let trace =
-            |record: GameRecord| scope.trace(&record, filter.side_of(&record.tags).or(filter.side));
+        let trace = |record: GameRecord| {
+            scope.trace(&record, filter.side.or_else(|| filter.side_of(&record.tags)))
+        };
         let mut first = Some(first);
         for file in &self.files {
             let mut log = Log::new(file);

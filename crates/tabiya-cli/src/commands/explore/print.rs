@@ -116,7 +116,7 @@ pub(super) fn departures(lines: &[Departure], side: Color, out: &mut dyn Write) 
     if lines.is_empty() {
         return writeln!(
             out,
-            "With {side}, the player is never the one who leaves the repertoire."
+            "No departure found: with {side}, the player has too few games in the repertoire's lines."
         );
     }
     writeln!(

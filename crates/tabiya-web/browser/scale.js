@@ -26,8 +26,10 @@ async function measure(t, page, id, text, action) {
 
 test("a file of 10,000 games is listed, searched and explored, and a larger one than the limit is refused", async (t) => {
   const page = await open(t, { saved: FIXTURE });
-  // GAMES names a file of 9,999 games to use in place of copies of the fixture's.
-  const games = process.env.GAMES ? readFileSync(process.env.GAMES, "utf8") : (await storedGame(page)).pgn.repeat(9_999);
+  // Each has its own player, since the explorer counts a repeated game once.
+  const game = (_, index) => `[White "Player ${index}"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 {The Italian Game} Bc5 4. c3 Nf6 5. d3 d6 6. O-O Bg4 1-0\n\n`;
+  // GAMES names a file of 9,999 different games to use instead.
+  const games = process.env.GAMES ? readFileSync(process.env.GAMES, "utf8") : Array.from({ length: 9_999 }, game).join("");
   const choose = (text, padding) =>
     page.locator("#import-file").evaluate((input, [content, bytes]) => {
       const transfer = new DataTransfer();
@@ -46,7 +48,7 @@ test("a file of 10,000 games is listed, searched and explored, and a larger one 
 
   await press(page, "FEN and PGN");
   await press(page, "The last file's games");
-  await measure(t, page, "explorer-total", "scores", () => press(page, "Explore their openings"));
+  await measure(t, page, "explorer-total", "10,000 games. White scores", () => press(page, "Explore their openings"));
   await shows(page, "explorer-count", "10,000 games in games.pgn");
 });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import {
@@ -79,9 +79,10 @@ test("a position is set up on the board and shared as a link", async (t) => {
   await shows(other, "notices", "link's position cannot be opened");
 });
 
-const annotated = resolve(root, process.env.TABIYA_DATA ?? "../shared/data", "pgn/annotated");
+const { TABIYA_DATA } = process.env;
 
-test("each annotated game is saved as `tabiya pgn` writes it", { skip: !existsSync(annotated) }, async (t) => {
+test("each annotated game is saved as `tabiya pgn` writes it", { skip: !TABIYA_DATA }, async (t) => {
+  const annotated = resolve(root, TABIYA_DATA, "pgn/annotated");
   const page = await open(t);
   for (const file of readdirSync(annotated).map((name) => resolve(annotated, name))) {
     const expected = execFileSync(program, ["pgn", file, "--to", "pgn"], { encoding: "utf8" });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  PHONE, REFUSALS, SITE, callApi, clickMove, load, moves, movetext, open, press, reload, savedState, savedWith, shows, square,
-  storedGame, storedGames, turnAfter, type, visit,
+  PHONE, REFUSALS, SITE, audit, callApi, clickMove, load, moves, movetext, open, press, reload, savedState, savedWith, shows,
+  square, storedGame, storedGames, turnAfter, type, visit,
 } from "./harness.js";
 
 const marked = (page, mark) =>
@@ -88,6 +88,8 @@ test("a pawn promotes to the piece chosen, by touch too", async (t) => {
     assert.deepEqual(await moves(page), []);
     await square(page, "a7").tap();
     await square(page, "a8").tap();
+    await page.locator("#promotion[open]").waitFor();
+    await audit(page, "#promotion");
     await press(page, choice);
   }
   await turnAfter(page, 2);
@@ -112,6 +114,8 @@ test("Black can be played, with a hint, a take-back and resignation", async (t) 
   await turnAfter(page, 1);
 
   await press(page, "Resign");
+  await page.locator("#resignation[open]").waitFor();
+  await audit(page, "#resignation");
   await page.locator("#resignation [value=resign]").click();
   await shows(page, "status-detail", "Resignation, 1-0");
   assert.match(await movetext(page), /^1\. (\w+) \(1\. \1 Nf6 2\. \S+\) 1-0$/);

@@ -107,8 +107,8 @@ impl Journal {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(JournalError::InUse);
         }
-        let (mut reader, mut line) = (BufReader::new(&file), Vec::new());
-        let mut entries = HashMap::new();
+        let mut journal = Self { file, entries: HashMap::new() };
+        let (mut reader, mut line) = (BufReader::new(&journal.file), Vec::new());
         let mut sound_bytes = 0;
         for number in 1.. {
             line.clear();
@@ -122,12 +122,11 @@ impl Journal {
             if number > 1 {
                 let entry: Entry =
                     serde_json::from_slice(&line).map_err(|_| JournalError::Damaged(number))?;
-                entries.insert(entry.game.clone(), entry);
+                journal.entries.insert(entry.game.clone(), entry);
             }
             sound_bytes += length;
         }
-        file.set_len(sound_bytes)?;
-        let journal = Self { file, entries };
+        journal.file.set_len(sound_bytes)?;
         if sound_bytes == 0 {
             journal.append(&Header {
                 format: FORMAT.into(),
@@ -213,6 +212,13 @@ impl Journal {
     }
 }
 
+impl Drop for Journal {
+    /// Closing alone would leave the lock with any child process that is just being started.
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
+
 fn check_header(line: &[u8], wanted: &str) -> Result<(), JournalError> {
     let header =
         serde_json::from_slice::<Header>(line).ok().filter(|header| header.format == FORMAT);
@@ -235,4 +241,19 @@ fn key(game: &GameRecord) -> String {
 
 fn spell(position: &Position, mv: Move) -> String {
     position.uci(mv, CastlingMode::Chess960).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_of_the_handle_does_not_keep_a_closed_journal_locked() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let journal = Journal::open(&path, "a").unwrap();
+        let _inherited = journal.file.try_clone().unwrap();
+        drop(journal);
+        assert!(Journal::open(&path, "a").is_ok());
+    }
 }

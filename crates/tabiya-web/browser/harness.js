@@ -7,7 +7,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { text as readText } from "node:stream/consumers";
-import { after, before } from "node:test";
+import { after, before, test as anyTest } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { root, startFileServer, startProgram } from "./hosts.js";
@@ -16,6 +16,11 @@ export const { SITE } = process.env;
 export const KEY = "tabiya.play";
 export const FIXTURE = readFileSync(resolve(root, "fixtures/play-v1.json"), "utf8");
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+/** A test of something that the transport has a part in, which runs against both. */
+export const testBoth = anyTest;
+/** Any other test runs against the server alone, unless EVERYTHING is set. */
+export const test = SITE && !process.env.EVERYTHING ? () => {} : anyTest;
 
 let host, browser;
 
@@ -36,21 +41,30 @@ after(async () => {
   await browser?.close();
 });
 
+/** Runs in each page before its own scripts. */
+function preparePage({ origin, key, saved, seed }) {
+  if (location.origin !== origin) return;
+  // Playwright's `storageState` would open a page of its own for this, which costs as much as a short test.
+  if (saved !== undefined && localStorage.getItem(key) === null) localStorage.setItem(key, saved);
+  // The opponent's choices follow from the page's random numbers.
+  let state = seed * 7919;
+  Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+}
+
 /**
  * A new profile, which holds `saved` if that is given. The test fails if a page throws, logs an error
  * other than those that `allowed` matches, or asks anything of another origin.
  */
-export async function newProfile(t, { saved, allowed, url = host.url, ...options } = {}) {
+export async function newProfile(t, { saved, seed = 1, allowed, url = host.url, ...options } = {}) {
   const { origin } = new URL(url);
-  const localStorage = saved === undefined ? [] : [{ name: KEY, value: saved }];
   const context = await browser.newContext({
     viewport: { width: 1366, height: 850 },
     reducedMotion: "reduce",
     serviceWorkers: "block",
     baseURL: url,
-    storageState: { cookies: [], origins: [{ origin, localStorage }] },
     ...options,
   });
+  await context.addInitScript(preparePage, { origin, key: KEY, saved, seed });
   const faults = [];
   context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
   context.on("weberror", (fault) => faults.push(fault.error().stack));
@@ -182,7 +196,9 @@ export async function prepareWith(page, use, name, buffer) {
 /** Checks the rules of accessibility, and that the page needs no sideways scrolling. */
 export async function audit(page, part = "html") {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate((selector) => window.axe.run(selector, { preload: false }), part);
+  // Describing what passes, and sending it here, takes longer than checking.
+  const options = { preload: false, resultTypes: ["violations"] };
+  const violations = await page.evaluate(async (given) => (await window.axe.run(...given)).violations, [part, options]);
   assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), []);
   assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width);
 }

@@ -15,7 +15,8 @@ const PATH = "/some/where/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 export async function startProgram() {
-  const server = spawn(program, ["play", "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
+  // Analysis on every core would starve the browser.
+  const server = spawn(program, ["play", "--port", "0", "--threads", "1"], { stdio: ["ignore", "pipe", "ignore"] });
   await once(server, "spawn");
   const [url] = await once(createInterface(server.stdout), "line");
   return { url, stop: () => server.kill() };

@@ -3,8 +3,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { test } from "node:test";
-import { PHONE, REFUSALS, audit, clickMove, downloaded, load, open, prepareWith, press, reload, shows, stored, type, visit } from "./harness.js";
+import {
+  PHONE, REFUSALS, audit, clickMove, downloaded, load, open, prepareWith, press, reload, shows, stored, test, testBoth, type,
+  visit,
+} from "./harness.js";
 import { root } from "./hosts.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -27,7 +29,7 @@ async function rows(page) {
 
 const storedRepertoires = (page, added) => stored(page, "tabiya.repertoires", "repertoires", added);
 
-test("a player's openings are walked, and a repertoire is drilled across a reload", async (t) => {
+testBoth("a player's openings are walked, and a repertoire is drilled across a reload", async (t) => {
   const page = await open(t, REFUSALS);
   await prepareWith(page, "explore", `${MARKUP}.pgn`, Buffer.from(GAMES, "latin1"));
   await shows(page, "explorer-count", `6 of 7 games in ${MARKUP}.pgn. 1 repeat left out.`);

@@ -2,8 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
-import { FIXTURE, open, press, shows, storedGame, storedGames } from "./harness.js";
+import { FIXTURE, open, press, shows, storedGame, storedGames, test, testBoth } from "./harness.js";
 
 /** Times from the event that starts `action` until `id` has this text, and the page's longest stall. */
 async function measure(t, page, id, text, action) {
@@ -24,7 +23,7 @@ async function measure(t, page, id, text, action) {
   t.diagnostic(`${id}: shown in ${Math.round(end - start)} ms; the longest stall was ${Math.round(stall)} ms`);
 }
 
-test("a file of 10,000 games is listed, searched and explored, and a larger one than the limit is refused", async (t) => {
+testBoth("a file of 10,000 games is listed, searched and explored, and a larger one than the limit is refused", async (t) => {
   const page = await open(t, { saved: FIXTURE });
   // Each has its own player, since the explorer counts a repeated game once.
   const game = (_, index) => `[White "Player ${index}"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 {The Italian Game} Bc5 4. c3 Nf6 5. d3 d6 6. O-O Bg4 1-0\n\n`;

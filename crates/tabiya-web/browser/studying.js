@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { clickMove, load, moves, movetext, open, press, reload, shows, square, storedGame, type, visit } from "./harness.js";
+import {
+  clickMove, load, moves, movetext, open, press, reload, shows, square, storedGame, test, testBoth, type, visit,
+} from "./harness.js";
 
 /** Acts, and waits until the stored game reads so. */
 async function leadsTo(page, action, expected) {
@@ -49,7 +50,7 @@ test("comments, glyphs, clocks, arrows and tags are edited and outlast a reload"
   assert.equal(await page.locator(".arrows > *").count(), 2);
 });
 
-test("analysis moves both sides, deepens, and plays a line out", async (t) => {
+testBoth("analysis moves both sides, deepens, and plays a line out", async (t) => {
   const page = await open(t);
   await press(page, "New game");
   await press(page, "Analysis board");
@@ -66,7 +67,7 @@ test("analysis moves both sides, deepens, and plays a line out", async (t) => {
   assert.match((await moves(page)).join(), /^f3\S*,e5,g4\S*,Qh4#$/);
 });
 
-test("a mistake is retried, and any good move is accepted", async (t) => {
+testBoth("a mistake is retried, and any good move is accepted", async (t) => {
   const page = await open(t);
   await load(page, "1. e4 e5 2. Ba6 {Mine} bxa6 0-1");
   await page.locator("#graph").waitFor();

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { test } from "node:test";
 import {
-  FIXTURE, REFUSALS, downloaded, load, moves, newProfile, open, openTab, paste, press, reload, shows, storedGame, upload,
+  FIXTURE, REFUSALS, downloaded, load, moves, newProfile, open, openTab, paste, press, reload, shows, storedGame, test, testBoth,
+  upload,
 } from "./harness.js";
 import { program, root } from "./hosts.js";
 
@@ -33,7 +33,7 @@ test("markup in a PGN stays text wherever it is shown", async (t) => {
   assert.ok((await downloaded(page, () => press(page, "Save all as PGN"))).includes(`[White "${MARKUP}"]`));
 });
 
-test("a game goes out and comes back, and bad text changes nothing", async (t) => {
+testBoth("a game goes out and comes back, and bad text changes nothing", async (t) => {
   const page = await open(t, { saved: FIXTURE, ...REFUSALS });
   const [list, game] = [await moves(page), await storedGame(page)];
   await paste(page, "1. e4 e5 2. Ke3");
@@ -81,22 +81,17 @@ test("a position is set up on the board and shared as a link", async (t) => {
 
 const { TABIYA_DATA } = process.env;
 
-test("each annotated game is saved as `tabiya pgn` writes it", { skip: !TABIYA_DATA }, async (t) => {
+// The routes' own tests take every game of these files the same way, but for the download.
+test("the last game of each annotated file is saved as `tabiya pgn` writes it", { skip: !TABIYA_DATA }, async (t) => {
   const annotated = resolve(root, TABIYA_DATA, "pgn/annotated");
   const page = await open(t);
   for (const file of readdirSync(annotated).map((name) => resolve(annotated, name))) {
-    const expected = execFileSync(program, ["pgn", file, "--to", "pgn"], { encoding: "utf8" });
-    const count = expected.match(/^\[Event /gm).length;
+    const games = execFileSync(program, ["pgn", file, "--to", "pgn"], { encoding: "utf8" }).split(/^(?=\[Event )/m);
     await upload(page, readFileSync(file));
-    let saved = "";
-    for (let index = 0; index < count; index += 1) {
-      if (index > 0) await press(page, "The last file's games");
-      if (count > 1) await page.locator("#file .game").nth(index).click();
-      await page.locator("dialog[open]").waitFor({ state: "detached" });
-      await press(page, "FEN and PGN");
-      saved += await downloaded(page, () => press(page, "Save PGN"));
-    }
+    if (games.length > 1) await page.locator("#file .game").nth(games.length - 1).click();
+    await page.locator("dialog[open]").waitFor({ state: "detached" });
+    await press(page, "FEN and PGN");
+    assert.equal(await downloaded(page, () => press(page, "Save PGN")), games.at(-1));
     await press(page, "Close");
-    assert.equal(saved, expected);
   }
 });

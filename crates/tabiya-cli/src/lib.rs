@@ -12,6 +12,7 @@ pub use tabiya_eval as eval;
 pub use tabiya_experience as experience;
 pub use tabiya_files as files;
 pub use tabiya_hce as hce;
+pub use tabiya_human as human;
 pub use tabiya_logistic as logistic;
 pub use tabiya_nnue as nnue;
 pub use tabiya_personality as personality;

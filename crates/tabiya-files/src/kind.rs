@@ -35,6 +35,10 @@ pub enum FileKind {
     HceWeights,
     /// A model of the logistic evaluation.
     LogisticModel,
+    /// A model of people's moves.
+    HumanModel,
+    /// A model of people's moves in training.
+    HumanCheckpoint,
     /// A k-nearest-neighbour opening book.
     KnnBook,
     /// The state of the bandit that picks a level.
@@ -77,6 +81,8 @@ const MAGIC_NUMBERS: &[(&[u8], FileKind)] = &[
     (b"TABIYANN", FileKind::Network),
     (b"TABSHARD", FileKind::Shard),
     (b"TABCHKPT", FileKind::Checkpoint),
+    (b"TABHUMAN", FileKind::HumanModel),
+    (b"TABHUMCP", FileKind::HumanCheckpoint),
     (b"TabiyaXP", FileKind::Experience),
     (b"TabiyaXJ", FileKind::Journal),
     (b"\x03ABK", FileKind::ArenaBook),
@@ -228,6 +234,8 @@ impl fmt::Display for FileKind {
             Self::Journal => "a game's experience journal",
             Self::HceWeights => "a file of hand-crafted weights",
             Self::LogisticModel => "a logistic model",
+            Self::HumanModel => "a model of people's moves",
+            Self::HumanCheckpoint => "a checkpoint of `tabiya train human`",
             Self::KnnBook => "a k-NN opening book",
             Self::Bandit => "a bandit's saved state",
             Self::PageState => "the page's saved state",

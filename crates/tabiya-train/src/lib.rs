@@ -5,6 +5,7 @@ pub mod datagen;
 mod filter;
 pub mod generations;
 pub mod hce;
+pub mod human;
 mod interrupt;
 pub mod label;
 pub mod logistic;

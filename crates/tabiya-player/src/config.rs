@@ -6,9 +6,10 @@ use tabiya_book::Book;
 use tabiya_endgame::EndgameGuide;
 #[cfg(feature = "files")]
 use tabiya_experience::{ExperienceGuide, Profile};
+use tabiya_human::Model;
 use tabiya_personality::Personality;
 use tabiya_search::TreeMode;
-use tabiya_skill::Level;
+use tabiya_skill::{Level, Skill, SkillStyle};
 #[cfg(feature = "files")]
 use tabiya_syzygy::TableGuide;
 
@@ -33,7 +34,10 @@ use crate::searcher::AnySearcher;
 #[derive(Clone, Debug)]
 pub struct PlayerConfig {
     evaluation: Evaluation,
-    level: Level,
+    /// None at full strength.
+    rating: Option<u32>,
+    skill_style: SkillStyle,
+    human_model: Option<Arc<Model>>,
     personality: Option<Personality>,
     book: Option<Arc<Book>>,
     #[cfg(feature = "files")]
@@ -60,7 +64,9 @@ impl PlayerConfig {
     pub fn new(evaluation: impl Into<Evaluation>) -> Self {
         Self {
             evaluation: evaluation.into(),
-            level: Level::FULL,
+            rating: None,
+            skill_style: SkillStyle::default(),
+            human_model: None,
             personality: None,
             book: None,
             #[cfg(feature = "files")]
@@ -76,7 +82,25 @@ impl PlayerConfig {
     /// Plays at this level. The levels were rated with [`Personality::auto`].
     #[must_use]
     pub fn with_level(self, level: Level) -> Self {
-        Self { level, ..self }
+        Self { rating: (level != Level::FULL).then(|| level.rating()), ..self }
+    }
+
+    /// Plays at this rating instead of a level, or at the nearest of [`Level::RATINGS`].
+    #[must_use]
+    pub fn with_rating(self, rating: u32) -> Self {
+        Self { rating: Some(rating), ..self }
+    }
+
+    /// Makes this kind of mistakes below full strength. The default is the human kind.
+    #[must_use]
+    pub fn with_skill_style(self, skill_style: SkillStyle) -> Self {
+        Self { skill_style, ..self }
+    }
+
+    /// Takes the human style's moves from this model, in place of the embedded one.
+    #[must_use]
+    pub fn with_human_model(self, model: impl Into<Arc<Model>>) -> Self {
+        Self { human_model: Some(model.into()), ..self }
     }
 
     /// Searches in this style.
@@ -163,15 +187,15 @@ impl PlayerConfig {
 
     /// How the level plays, unless it is full strength.
     pub fn handicap(&self) -> Option<Handicap> {
-        (self.level != Level::FULL).then(|| {
-            let own = self.evaluation.at_level(self.level);
-            Handicap {
-                level: self.level,
-                has_own_evaluation: own.is_some(),
-                evaluation: own.unwrap_or_else(|| self.evaluation.clone()),
-                personality: self.personality.clone(),
-                book: Arc::clone(&self.level_book),
-            }
+        let skill = Skill::new(self.skill_style, self.rating?);
+        let own = self.evaluation.at_skill(skill);
+        Some(Handicap {
+            skill,
+            has_own_evaluation: own.is_some(),
+            evaluation: own.unwrap_or_else(|| self.evaluation.clone()),
+            personality: self.personality.clone(),
+            book: Arc::clone(&self.level_book),
+            model: self.human_model.clone(),
         })
     }
 

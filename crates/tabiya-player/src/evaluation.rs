@@ -8,7 +8,7 @@ use tabiya_hce::{Hce, Weights};
 use tabiya_logistic::Logistic;
 use tabiya_nnue::{Network, Nnue};
 use tabiya_sfnet::Sfnet;
-use tabiya_skill::Level;
+use tabiya_skill::Skill;
 
 use crate::evaluator::AnyEvaluator;
 
@@ -186,10 +186,10 @@ impl Evaluation {
         }
     }
 
-    /// What `level` evaluates with, unless it leaves that to the user's choice.
-    pub(crate) fn at_level(&self, level: Level) -> Option<Self> {
-        let (weights, logistic) = level.models()?;
-        let logistic_share = level.logistic_share();
+    /// What `skill` evaluates with, unless it leaves that to the user's choice.
+    pub(crate) fn at_skill(&self, skill: Skill) -> Option<Self> {
+        let (weights, logistic) = skill.models()?;
+        let logistic_share = Skill::LOGISTIC_SHARE;
         Some(Self { kind: EvalKind::Hce, weights, logistic, logistic_share, ..self.clone() })
     }
 }

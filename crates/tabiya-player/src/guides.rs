@@ -17,7 +17,7 @@ type Tablebases = tabiya_eval::Unguided;
 #[cfg(not(feature = "files"))]
 type Experience = tabiya_eval::Unguided;
 
-/// A style and nothing else.
-pub(crate) fn style_only(personality: Option<Personality>) -> Guides {
-    (None, (None, (None, personality)))
+/// A style, perhaps known endings, and nothing else.
+pub(crate) fn of_level(knows_endings: bool, personality: Option<Personality>) -> Guides {
+    (knows_endings.then_some(EndgameGuide), (None, (None, personality)))
 }

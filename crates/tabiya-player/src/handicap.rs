@@ -4,9 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use tabiya_board::{Game, Move, Position};
 use tabiya_book::{Book, BookMove};
+use tabiya_eval::Score;
+use tabiya_human::{Candidates, Model};
 use tabiya_personality::Personality;
 use tabiya_search::{Limits, Outcome, Search};
-use tabiya_skill::{Choice, Level};
+use tabiya_skill::{Choice, Skill};
 
 use crate::evaluation::Evaluation;
 use crate::guides;
@@ -14,42 +16,47 @@ use crate::searcher::AnySearcher;
 
 /// Ample for a level's few thousand nodes, and quick to set up for each move.
 const TABLE_MEGABYTES: usize = 1;
+/// How many times its nodes a search of the shortlist may take to finish its last depth.
+const OVERRUN: u64 = 4;
+
+static EMBEDDED_MODEL: LazyLock<Model> = LazyLock::new(Model::embedded);
 
 /// How a level below full strength chooses a move, in the four steps that
 /// [`Player::play`](crate::Player::play) takes. It is for programs that run the search themselves, such as an
 /// engine that searches on another thread.
 ///
 /// A move depends on the game and the seed alone: a level keeps nothing from earlier searches. It uses no
-/// tablebases, knowledge of endings, experience, tree or second thread, which would lift it above its rating.
+/// tablebases, experience, tree or second thread, which would lift it above its rating.
 ///
 /// ```
 /// use tabiya_board::Game;
 /// use tabiya_player::PlayerConfig;
 /// use tabiya_search::Limits;
-/// use tabiya_skill::Level;
 ///
-/// let handicap = PlayerConfig::default().with_level(Level::WEAKEST).handicap().expect("a weak level");
+/// let handicap = PlayerConfig::default().with_rating(1320).handicap().expect("not full strength");
 /// let (game, mut limits, seed) = (Game::default(), Limits::default(), 1);
 /// let mv = handicap.book_move(&game, &limits, seed).map(|found| found.mv).or_else(|| {
-///     handicap.restrict(game.position(), &mut limits);
-///     let outcome = handicap.searcher().search(&game, &limits);
-///     Some(handicap.choose(game.position(), &outcome, seed)?.mv)
+///     let turn = handicap.restrict(&game, &mut limits);
+///     let outcome = handicap.searcher(game.position()).search(&game, &limits);
+///     Some(turn.choose(&outcome, seed)?.mv)
 /// });
 /// assert!(mv.is_some());
 /// ```
 #[derive(Clone, Debug)]
 pub struct Handicap {
-    pub(crate) level: Level,
+    pub(crate) skill: Skill,
     pub(crate) evaluation: Evaluation,
     pub(crate) has_own_evaluation: bool,
     pub(crate) personality: Option<Personality>,
     pub(crate) book: Arc<LazyLock<Book>>,
+    /// None stands for the embedded one.
+    pub(crate) model: Option<Arc<Model>>,
 }
 
 impl Handicap {
-    /// The level.
-    pub fn level(&self) -> Level {
-        self.level
+    /// The rating and the style.
+    pub fn skill(&self) -> Skill {
+        self.skill
     }
 
     /// The evaluation that the level has in place of the user's, if it has one.
@@ -57,33 +64,72 @@ impl Handicap {
         self.has_own_evaluation.then_some(&self.evaluation)
     }
 
-    /// A move from the embedded book, which weak levels open with.
+    /// A move from the embedded book, which the engine's style opens with.
     pub fn book_move(&self, game: &Game, limits: &Limits, seed: u64) -> Option<BookMove> {
-        self.level.uses_book(game.position()).then(|| pick(&self.book, game, limits, seed))?
+        self.skill.uses_book(game.position()).then(|| pick(&self.book, game, limits, seed))?
     }
 
     /// Cuts `limits` down to the level's nodes, and asks for the lines that it chooses among.
-    pub fn restrict(&self, position: &Position, limits: &mut Limits) {
-        limits.nodes = limits.nodes.into_iter().chain(self.level.nodes(position)).min();
-        limits.lines = limits.lines.max(self.level.lines(position));
+    pub fn restrict(&self, game: &Game, limits: &mut Limits) -> Turn {
+        let (skill, position) = (self.skill, *game.position());
+        let (mut nodes, mut lines) = (skill.nodes(&position), skill.lines(&position));
+        let mut shortlist = Vec::new();
+        if skill.uses_model(&position) {
+            shortlist = self.shortlist(game, &limits.root_moves);
+            lines = shortlist.len();
+            nodes *= lines as u64;
+            limits.root_moves = shortlist.iter().map(|&(mv, _)| mv).collect();
+            limits.soft_nodes = limits.soft_nodes.into_iter().chain([nodes]).min();
+            nodes *= OVERRUN;
+        }
+        limits.nodes = limits.nodes.into_iter().chain([nodes]).min();
+        limits.lines = limits.lines.max(lines);
+        Turn { skill, position, shortlist }
     }
 
-    /// A searcher for one move.
-    pub fn searcher(&self) -> AnySearcher {
-        let guides = guides::style_only(self.personality.clone());
+    fn shortlist(&self, game: &Game, allowed: &[Move]) -> Vec<(Move, f32)> {
+        let model = self.model.as_deref().unwrap_or_else(|| &EMBEDDED_MODEL);
+        let candidates = Candidates::new(game);
+        let probabilities = model.probabilities(&candidates, self.skill.rating() as f32);
+        // As in the search, all moves count if none of those allowed is legal.
+        let allows_all = !candidates.moves().iter().any(|mv| allowed.contains(mv));
+        let moves = candidates.moves().iter().copied().zip(probabilities);
+        self.skill.shortlist(moves.filter(|(mv, _)| allows_all || allowed.contains(mv)))
+    }
+
+    /// A searcher for one move in `position`.
+    pub fn searcher(&self, position: &Position) -> AnySearcher {
+        let guides = guides::of_level(self.skill.knows_endings(position), self.personality.clone());
         let mut searcher = AnySearcher::new(self.evaluation.evaluator(), guides);
         if let Err(error) = searcher.set_table_size(TABLE_MEGABYTES) {
             tracing::warn!(%error, "a level cannot have its table");
         }
         searcher
     }
+}
 
+/// A level's move that waits for its search. [`Handicap::restrict`] makes one.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    skill: Skill,
+    position: Position,
+    shortlist: Vec<(Move, f32)>,
+}
+
+impl Turn {
     /// Chooses among the lines of the search, as a fallible player would.
-    pub fn choose(&self, position: &Position, outcome: &Outcome, seed: u64) -> Option<Choice> {
-        let lines =
-            outcome.lines.iter().filter_map(|line| Some((*line.moves.first()?, line.score)));
-        self.level.choose(position, lines, seed)
+    pub fn choose(&self, outcome: &Outcome, seed: u64) -> Option<Choice> {
+        self.skill.choose(&self.position, lines(outcome), &self.shortlist, seed)
     }
+
+    /// The chance of each choice if the level had this [`care`](Skill::care), for calibrating it.
+    pub fn chances(&self, outcome: &Outcome, care: f64) -> Vec<(Choice, f64)> {
+        self.skill.with_care(care).chances(&self.position, lines(outcome), &self.shortlist)
+    }
+}
+
+fn lines(outcome: &Outcome) -> impl Iterator<Item = (Move, Score)> {
+    outcome.lines.iter().filter_map(|line| Some((*line.moves.first()?, line.score)))
 }
 
 /// Draws one of the book's moves that `limits` allow.

@@ -17,7 +17,7 @@ mod searcher;
 pub use config::PlayerConfig;
 pub use evaluation::{AnyNetwork, EvalKind, Evaluation};
 pub use evaluator::{AnyEvaluator, Blended};
-pub use handicap::Handicap;
+pub use handicap::{Handicap, Turn};
 #[cfg(feature = "files")]
 pub use learning::Learning;
 #[cfg(feature = "files")]

@@ -8,7 +8,7 @@ use tabiya_eval::Score;
 #[cfg(feature = "files")]
 use tabiya_experience::{Action, Learner, Plan};
 use tabiya_search::{Control, Limits, Outcome, Search, Signals, Stopwatch};
-use tabiya_skill::ChoiceKind;
+use tabiya_skill::{Choice, ChoiceKind};
 
 use crate::config::PlayerConfig;
 use crate::handicap::{self, Handicap};
@@ -26,6 +26,8 @@ pub enum Source {
     Neighbours,
     /// The experience table.
     Experience,
+    /// The model of people's moves, checked by a search.
+    Human,
     /// A search, and how the move was chosen among its lines.
     Search(ChoiceKind),
 }
@@ -147,10 +149,12 @@ fn play_at_level(
         return Some(found.into());
     }
     let mut limits = limits.clone();
-    handicap.restrict(game.position(), &mut limits);
-    let outcome = handicap.searcher().search_with(game, &limits, control, &mut |_| {});
-    let choice = handicap.choose(game.position(), &outcome, seed)?;
-    Some(Played { mv: choice.mv, score: Some(choice.score), source: Source::Search(choice.kind) })
+    let turn = handicap.restrict(game, &mut limits);
+    let outcome =
+        handicap.searcher(game.position()).search_with(game, &limits, control, &mut |_| {});
+    let Choice { mv, score, kind, .. } = turn.choose(&outcome, seed)?;
+    let source = if kind == ChoiceKind::Human { Source::Human } else { Source::Search(kind) };
+    Some(Played { mv, score: Some(score), source })
 }
 
 #[cfg(feature = "files")]

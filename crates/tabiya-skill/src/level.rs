@@ -1,79 +1,33 @@
-//! The ladder.
+//! The 16 levels.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
-use tabiya_board::{MAX_MOVES, Position};
+use tabiya_board::{Move, Position};
+use tabiya_eval::Score;
 
-use Knowledge::{Basic, HandCrafted, Network};
+use crate::{Choice, Skill, SkillStyle};
 
-/// The evaluation that a level searches with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Knowledge {
-    /// The hand-crafted evaluation without its pawn-structure and king-safety terms.
-    Basic,
-    /// The whole hand-crafted evaluation.
-    HandCrafted,
-    /// The network.
-    Network,
-}
-
-pub(crate) struct Parameters {
-    name: &'static str,
-    rating: u32,
-    knowledge: Knowledge,
-    nodes: u64,
-    lines: usize,
-    /// The loss, in centipawns, that makes a move e times less likely.
-    pub(crate) temperature: u32,
-    pub(crate) slip_percent: u32,
-    /// The most centipawns that a slip loses.
-    pub(crate) slip_limit: i32,
-}
-
-const fn row(
-    name: &'static str,
-    rating: u32,
-    knowledge: Knowledge,
-    (nodes, lines): (u64, usize),
-    temperature: u32,
-    (slip_percent, slip_limit): (u32, i32),
-) -> Parameters {
-    Parameters { name, rating, knowledge, nodes, lines, temperature, slip_percent, slip_limit }
-}
-
-const ALL: usize = MAX_MOVES;
-const UNLIMITED: u64 = u64::MAX;
-
-#[rustfmt::skip]
-const LADDER: [Parameters; 16] = [
-    //  name           rating  knowledge    nodes, lines  temp.  slips: %, cp
-    row("Newcomer",       450, Basic,       (300, ALL),     145, (20, 900)),
-    row("Beginner",       600, Basic,       (300, ALL),     112, (16, 700)),
-    row("Learner",        800, Basic,       (300, ALL),      78, (12, 500)),
-    row("Novice",         900, Basic,       (450, 22),       68, (10, 450)),
-    row("Casual",        1050, HandCrafted, (600, 17),       62, (9, 400)),
-    row("Improver",      1175, HandCrafted, (700, 13),       51, (8, 350)),
-    row("Regular",       1350, HandCrafted, (900, 9),        37, (6, 300)),
-    row("Club player",   1575, HandCrafted, (1_200, 6),      25, (4, 250)),
-    row("Team player",   1675, HandCrafted, (1_400, 5),      19, (3, 200)),
-    row("Team captain",  1725, HandCrafted, (1_750, 4),      15, (2, 180)),
-    row("Contender",     1800, HandCrafted, (2_200, 3),      12, (2, 150)),
-    row("Club champion", 1875, Network,     (2_600, 2),       8, (0, 0)),
-    row("Specialist",    1950, Network,     (3_000, 1),       0, (0, 0)),
-    row("Expert",        2025, Network,     (6_000, 1),       0, (0, 0)),
-    row("Veteran",       2100, Network,     (12_000, 1),      0, (0, 0)),
-    row("Full strength", 2150, Network,     (UNLIMITED, 1),   0, (0, 0)),
+pub(crate) const LADDER: [(&str, u32); 16] = [
+    ("Newcomer", 450),
+    ("Beginner", 600),
+    ("Learner", 750),
+    ("Novice", 900),
+    ("Casual", 1050),
+    ("Improver", 1200),
+    ("Regular", 1350),
+    ("Club player", 1500),
+    ("Team player", 1650),
+    ("Team captain", 1800),
+    ("Contender", 1950),
+    ("Club champion", 2100),
+    ("Specialist", 2250),
+    ("Expert", 2400),
+    ("Veteran", 2600),
+    ("Full strength", 2800),
 ];
-
-/// Levels up to this one may fail to mate a lone king.
-const LAST_WITHOUT_TECHNIQUE: u8 = 2;
-/// The nodes that the others take for it, at least.
-const TECHNIQUE_NODES: u64 = 4_000;
-/// The network has no terms for the drill, and must search its way through.
-const NETWORK_TECHNIQUE_NODES: u64 = 40_000;
 
 /// A step on the ladder from a beginner to full strength. It serialises as its number.
 ///
@@ -81,7 +35,7 @@ const NETWORK_TECHNIQUE_NODES: u64 = 40_000;
 /// use tabiya_skill::Level;
 ///
 /// let level = Level::nearest(1_200);
-/// assert_eq!(level.to_string(), "level 6 (Improver, about 1175)");
+/// assert_eq!(level.to_string(), "level 6 (Improver, about 1200)");
 /// assert!(level.harder() > Some(level));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -92,6 +46,8 @@ impl Level {
     pub const WEAKEST: Self = Self(1);
     /// The top level, which has no handicap.
     pub const FULL: Self = Self(LADDER.len() as u8);
+    /// The ratings from the weakest level to the last with a handicap.
+    pub const RATINGS: RangeInclusive<u32> = LADDER[0].1..=LADDER[LADDER.len() - 2].1;
 
     /// The level with this number, counted from 1.
     pub fn new(number: u32) -> Option<Self> {
@@ -115,13 +71,13 @@ impl Level {
 
     /// A name for menus.
     pub fn name(self) -> &'static str {
-        self.parameters().name
+        LADDER[usize::from(self.0) - 1].0
     }
 
-    /// The rating that Tabiya's search has at this level, on the scale of Stockfish's `UCI_Elo`.
+    /// The Lichess rapid rating of the people who lose as much a move as this level does.
     /// That of [`FULL`](Self::FULL) is a lower bound, since it grows with the time given.
     pub fn rating(self) -> u32 {
-        self.parameters().rating
+        LADDER[usize::from(self.0) - 1].1
     }
 
     /// The level below, if there is one.
@@ -134,50 +90,42 @@ impl Level {
         Self::new(self.number() + 1)
     }
 
-    /// The evaluation to search with, before [blending](Self::logistic_share).
-    pub fn knowledge(self) -> Knowledge {
-        self.parameters().knowledge
+    /// How this level plays in `style`. [`FULL`](Self::FULL) has no handicap.
+    pub fn skill(self, style: SkillStyle) -> Option<Skill> {
+        (self != Self::FULL).then(|| Skill::new(style, self.rating()))
     }
 
-    /// The share of the score, from 0 to 1, to take from the logistic evaluation.
-    pub fn logistic_share(self) -> f32 {
-        if self.knowledge() == Network { 0.0 } else { 0.25 }
-    }
-
-    /// Whether to play from a book in `position`, which weak levels do for a game's first four plies.
-    pub fn uses_book(self, position: &Position) -> bool {
-        self.knowledge() != Network && position.fullmove_number() <= 2
-    }
-
-    /// The nodes at which a search of `position` stops, once it has finished one ply.
-    /// [`FULL`](Self::FULL) has no limit, so its caller must set one.
+    /// [`Skill::nodes`] in the engine's style. [`FULL`](Self::FULL) has no limit, so its caller must set one.
     pub fn nodes(self, position: &Position) -> Option<u64> {
-        let least = match self.knowledge() {
-            _ if !self.shows_technique(position) => 0,
-            Network => NETWORK_TECHNIQUE_NODES,
-            Basic | HandCrafted => TECHNIQUE_NODES,
-        };
-        Some(self.parameters().nodes.max(least)).filter(|&nodes| nodes != UNLIMITED)
+        Some(self.skill(SkillStyle::Engine)?.nodes(position))
     }
 
-    /// How many of the best moves in `position` need an exact score.
+    /// [`Skill::lines`] in the engine's style.
     pub fn lines(self, position: &Position) -> usize {
-        if self.shows_technique(position) { 1 } else { self.parameters().lines }
+        self.skill(SkillStyle::Engine).map_or(1, |skill| skill.lines(position))
     }
 
-    /// Whether this level plays `position` without lapses. Mating a lone king is a drill, which all
-    /// but the weakest carry out so.
+    /// See [`Skill::shows_technique`].
     pub fn shows_technique(self, position: &Position) -> bool {
-        self.0 > LAST_WITHOUT_TECHNIQUE
-            && !position.by_color(!position.side_to_move()).has_several()
+        Skill::new(SkillStyle::Engine, self.rating()).shows_technique(position)
     }
 
-    pub(crate) fn parameters(self) -> &'static Parameters {
-        &LADDER[usize::from(self.0) - 1]
+    /// [`Skill::choose`] in the engine's style, which needs nothing but a search.
+    pub fn choose(
+        self,
+        position: &Position,
+        lines: impl IntoIterator<Item = (Move, Score)>,
+        seed: u64,
+    ) -> Option<Choice> {
+        let lines = lines.into_iter().filter(|&(mv, _)| position.is_legal(mv));
+        match self.skill(SkillStyle::Engine) {
+            Some(skill) => skill.choose(position, lines, &[], seed),
+            None => lines.min_by_key(|&(_, score)| -score).map(Choice::best),
+        }
     }
 }
 
-/// As in `level 3 (Learner, about 800)`.
+/// As in `level 3 (Learner, about 750)`.
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let roughly = if *self == Self::FULL { "over" } else { "about" };

@@ -2,10 +2,16 @@
 
 mod bandit;
 mod choice;
+mod engine_style;
+mod human_style;
 mod level;
 #[cfg(feature = "evaluators")]
 mod models;
+mod settings;
+mod skill;
+mod technique;
 
 pub use bandit::{Arm, ArmReport, Bandit, quality};
 pub use choice::{Choice, ChoiceKind};
-pub use level::{Knowledge, Level};
+pub use level::Level;
+pub use skill::{Skill, SkillStyle};

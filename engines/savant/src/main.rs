@@ -66,7 +66,7 @@ impl Extension for Savant {
     ) -> Result<(), Refusal> {
         self.experience.set_option(name, value, console);
         self.personalities.set_option(name, value);
-        self.levels.set_option(name, value, console);
+        self.levels.set_option(name, value, console)?;
         self.tree.set_option(name, value)
     }
 
@@ -109,7 +109,7 @@ impl Extension for Savant {
         console: &mut Console,
     ) -> Option<Move> {
         TreeSearch::conclude(request, outcome, console);
-        let by_level = self.levels.choose_move(request, outcome);
+        let by_level = self.levels.choose_move(outcome);
         by_level.or_else(|| self.experience.choose_move(request, outcome, console))
     }
 

@@ -1,5 +1,7 @@
 //! Players and searchers, as a program assembles them.
 
+mod levels;
+
 use std::collections::HashSet;
 
 use tabiya_board::cpu::Isa;
@@ -41,7 +43,7 @@ fn every_evaluator_searches_alike_on_every_kernel() {
 }
 
 #[test]
-fn every_evaluator_knows_endings_at_full_strength_and_a_level_does_not() {
+fn every_evaluator_knows_endings_at_full_strength_and_a_weak_level_does_not() {
     let game = |fen: &str| Game::from(fen.parse::<Position>().unwrap());
     let bishop_and_knight = game("8/8/8/3k4/8/8/8/1NB1K3 w - - 0 1");
     let wrong_bishop = game("k7/8/P7/P7/8/2K1B3/8/8 w - - 0 1");
@@ -52,7 +54,14 @@ fn every_evaluator_knows_endings_at_full_strength_and_a_level_does_not() {
     }
     let level = PlayerConfig::default().with_level(Level::WEAKEST).handicap().unwrap();
     let drawn_by_opposition = game("8/4k3/8/4K3/4P3/8/8/8 w - - 0 1");
-    assert!(level.searcher().search(&drawn_by_opposition, &Limits::depth(1)).score().raw() > 0);
+    assert!(
+        level
+            .searcher(drawn_by_opposition.position())
+            .search(&drawn_by_opposition, &Limits::depth(1))
+            .score()
+            .raw()
+            > 0
+    );
 }
 
 #[test]
@@ -95,18 +104,6 @@ fn a_searcher_that_is_configured_again_equals_a_new_one() {
         assert_eq!((&kept.lines, kept.nodes), (&new.lines, new.nodes));
         assert_eq!(!kept.candidates.is_empty(), has_tree);
     }
-}
-
-#[test]
-fn a_levels_move_depends_on_the_seed_and_not_on_earlier_searches() {
-    let config = PlayerConfig::default().with_level(Level::WEAKEST);
-    let play = |seed| Player::new(config.clone(), seed).play(&middlegame(), &Limits::default());
-    assert_eq!(play(1), play(1));
-    assert!((0..8).map(|seed| play(seed).unwrap().mv).collect::<HashSet<_>>().len() > 2);
-
-    let mut expert = Player::new(PlayerConfig::default().with_level(Level::new(14).unwrap()), 0);
-    let first = expert.play(&middlegame(), &Limits::default());
-    assert_eq!(expert.play(&middlegame(), &Limits::default()), first);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use tabiya_board::Position;
 use tabiya_eval::Score;
-use tabiya_skill::{Choice, ChoiceKind, Level};
+use tabiya_skill::{Choice, ChoiceKind, Level, Skill, SkillStyle};
 
 use crate::{level, seeded};
 
@@ -67,6 +67,45 @@ fn only_the_lowest_two_levels_dawdle_against_a_lone_king() {
         let played = choices(level, "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", &lines);
         assert_eq!(played.iter().any(|(san, _)| san == "Ra2"), level.number() <= 2, "{level}");
     }
+}
+
+#[test]
+fn technique_takes_over_in_a_won_ending_that_stalls() {
+    for (fen, is_technique) in [
+        ("4k3/4p3/8/8/8/8/8/R3K3 w - - 5 60", false),
+        ("4k3/4p3/8/8/8/8/8/R3K3 w - - 6 60", true),
+        ("4k3/4p3/8/8/8/8/8/R3K3 b - - 6 60", false),
+        ("r3k3/8/8/8/8/8/P7/R3K3 w - - 40 60", false),
+        ("q3k3/8/8/8/8/8/8/RQ2K3 w - - 40 60", false),
+    ] {
+        assert_eq!(level(3).shows_technique(&fen.parse().unwrap()), is_technique, "{fen}");
+    }
+}
+
+#[test]
+fn every_rating_has_its_own_care_and_those_beyond_the_range_have_the_nearest() {
+    for style in [SkillStyle::Human, SkillStyle::Engine] {
+        let care = Level::RATINGS.map(|rating| Skill::new(style, rating).care());
+        assert!(care.is_sorted_by(|low, high| low < high && high - low < 0.05), "{style:?}");
+        assert_eq!([0, u32::MAX].map(|rating| Skill::new(style, rating).rating()), [450, 2600]);
+    }
+}
+
+/// The chance of the first of two moves that people like equally, when the other is better by `loss`.
+fn chance_of_losing(rating: u32, loss: i32) -> f64 {
+    let position: Position = "r3k3/pp6/8/8/8/8/PP6/R3K3 w - - 0 30".parse().unwrap();
+    let [worse, better] = ["a3", "b3"].map(|san| position.parse_san(san).unwrap());
+    let lines = [(worse, Score::cp(-loss)), (better, Score::ZERO)];
+    let shortlist = [(worse, 0.5), (better, 0.5)];
+    let chances = Skill::new(SkillStyle::Human, rating).chances(&position, lines, &shortlist);
+    chances.iter().filter(|(choice, _)| choice.mv == worse).map(|(_, chance)| chance).sum()
+}
+
+#[test]
+fn the_search_takes_over_from_the_model_as_the_rating_rises_but_not_in_matters_of_taste() {
+    let [weak, middling, strong] = [450, 2000, 2600].map(|rating| chance_of_losing(rating, 300));
+    assert!((weak - 0.5).abs() < 1e-9 && middling < weak && strong < middling && strong < 0.05);
+    assert!(chance_of_losing(2600, 10) > 0.45);
 }
 
 proptest! {

@@ -1,0 +1,35 @@
+//! Endings that are plainly won, and need only be finished.
+
+use tabiya_board::{Color, Position, Role};
+
+/// A lead of this many pawns wins an ending.
+const WINNING_LEAD: usize = 3;
+/// With pieces worth more than a rook, the defender still has play.
+const MOST_DEFENCE: usize = 5;
+/// Plies without a capture or a pawn's move. After two more, a position could stand a third time.
+const SHUFFLING: u32 = 6;
+
+/// Whether the ending is won, and the mover faces a lone king or is getting nowhere.
+pub(crate) fn is_called_for(position: &Position) -> bool {
+    let us = position.side_to_move();
+    let material = |side| pieces(position, side) + count(position, side, Role::Pawn);
+    let is_won =
+        pieces(position, !us) <= MOST_DEFENCE && material(us) >= material(!us) + WINNING_LEAD;
+    is_won && (material(!us) == 0 || position.halfmove_clock() >= SHUFFLING)
+}
+
+/// Whether the mover would have to mate with the help of a knight, which few club players can.
+pub(crate) fn is_hard(position: &Position) -> bool {
+    let has = |role| count(position, position.side_to_move(), role) > 0;
+    has(Role::Knight) && ![Role::Pawn, Role::Rook, Role::Queen].into_iter().any(has)
+}
+
+/// The worth of a side's pieces, in pawns.
+fn pieces(position: &Position, side: Color) -> usize {
+    let values = [(Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
+    values.iter().map(|&(role, value)| value * count(position, side, role)).sum()
+}
+
+fn count(position: &Position, side: Color, role: Role) -> usize {
+    position.pieces(side, role).into_iter().count()
+}

@@ -6,6 +6,7 @@ mod chances;
 pub mod experience;
 mod judgement;
 pub mod openings;
+mod ratings;
 mod report;
 mod review;
 mod suite;
@@ -14,6 +15,7 @@ mod uci;
 
 pub use analyst::{Analyst, Stopped};
 pub use judgement::{Judgement, Thresholds};
+pub use ratings::Ratings;
 pub use report::HtmlReport;
 pub use review::{Assessment, Journal, JournalError, MoveReview, Review, Summary};
 pub use suite::{
@@ -21,5 +23,6 @@ pub use suite::{
     Totals,
 };
 pub use tabiya_personality::Class;
+pub use tabiya_skill::{Estimate, Rating};
 #[cfg(feature = "uci")]
 pub use uci::{UciError, UciSearch};

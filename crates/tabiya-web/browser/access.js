@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { FIXTURE, PHONE, audit, load, open, paste, press, reload, shows, visit } from "./harness.js";
+import { FIXTURE, PHONE, audit, load, open, paste, press, reload, shows, test, visit } from "./harness.js";
 
 for (const [name, options] of Object.entries({
   "light desktop": { colorScheme: "light" },
@@ -9,7 +8,9 @@ for (const [name, options] of Object.entries({
 })) {
   test(`a ${name} passes the accessibility audit and needs no sideways scrolling`, async (t) => {
     const page = await open(t, { saved: FIXTURE, ...options });
-    await shows(page, "personality", /^[A-Z][\w-]+\. Black's position calls for (?!undefined)/);
+    await shows(page, "personality", "Human. It moves like a person");
+    await page.getByText("Details").click();
+    await shows(page, "advice", "closer games");
     await audit(page);
     const [board, { height }] = [await page.locator("#board").boundingBox(), page.viewportSize()];
     assert.ok(board.y + board.height <= height, "the whole board is in view");

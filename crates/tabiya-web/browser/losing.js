@@ -1,8 +1,7 @@
 /** Random use of the page, after each step of which every earlier move must still be stored. */
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { bookmark, callApi, load, newProfile, openTab, press, reload, storedGame, storedGames, type } from "./harness.js";
+import { bookmark, callApi, load, newProfile, openTab, press, reload, storedGame, storedGames, test, type } from "./harness.js";
 
 const STEPS = Number(process.env.STEPS ?? 50);
 const SEEDS = (process.env.SEEDS ?? "1").split(",").map(Number);
@@ -32,16 +31,14 @@ async function survey(page, known) {
 
 for (const seed of SEEDS) {
   test(`no move is lost in ${STEPS} random steps from seed ${seed}`, async (t) => {
-    const [context, pick, known] = [await newProfile(t), generator(seed), new Map()];
-    // The opponent's choices follow from the page's random numbers.
-    await context.addInitScript((number) => (Math.random = () => number), 1 / (seed + 1));
+    const [context, pick, known] = [await newProfile(t, { seed }), generator(seed), new Map()];
     const page = await openTab(context);
     const settle = () => page.locator("#entry-play:not([aria-disabled])").waitFor();
     /** Acts, and waits until the page has announced the result and the player can move. */
     const announced = async (action, hasText = /\./) => {
       await page.locator("#announcements").evaluate((log) => log.replaceChildren());
       await action();
-      await page.locator("#announcements p", { hasText, hasNotText: /review|[lL]evel/ }).first().waitFor();
+      await page.locator("#announcements p", { hasText, hasNotText: /review|[lL]evel|rating|play like/ }).first().waitFor();
       await settle();
       return true;
     };

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import {
   PHONE, REFUSALS, SITE, audit, callApi, clickMove, load, moves, movetext, open, press, reload, savedState, savedWith, shows,
-  square, storedGame, storedGames, turnAfter, type, visit,
+  square, storedGame, storedGames, test, testBoth, turnAfter, type, visit,
 } from "./harness.js";
+import { root } from "./hosts.js";
 
 const marked = (page, mark) =>
   page.locator(`.square.${mark}`).evaluateAll((cells) => cells.map((cell) => cell.dataset.square).sort());
@@ -15,22 +17,23 @@ async function drag(page, from, to) {
   await page.mouse.up();
 }
 
-test("a game is played to its end, reviewed, and kept with the bandit across a reload", async (t) => {
+testBoth("a game is played to its end, reviewed, and kept with the bandit across a reload", async (t) => {
   const saved = savedWith((state) => {
-    Object.assign(state.game, { moves: [], comments: {}, sources: {} });
+    // Black has given away enough for the end to be near.
+    const opening = "e2e4 e7e5 g1f3 d8g5 f3g5 f8a3 b1a3 g8f6 d2d4 f6g4 d1g4 b8c6";
+    Object.assign(state.game, { moves: opening.split(" "), comments: {}, sources: {} });
     Object.assign(state, { level: 1, bandit: null });
   });
   const page = await open(t, { saved });
-  const isOver = page.locator("#review");
   // A strong level chooses the player's moves, which are then clicked on the board.
-  for (let plies = 0; ; plies += 2) {
-    await page.locator("#entry-play:not([aria-disabled])").waitFor();
-    if (await isOver.isVisible()) break;
-    const line = { start: (await storedGame(page)).fen, moves: [] };
-    const { ply } = await callApi(page, "reply", line, { level: 14, seed: 0 }, 14);
+  for (let plies = 12, isMate = false; !isMate; plies += 2) {
+    await turnAfter(page, plies);
+    const { nodes } = await callApi(page, "edit", (await storedGame(page)).pgn);
+    const line = { start: nodes.at(-1).fen, moves: [] };
+    const { ply } = await callApi(page, "reply", line, { level: 15, seed: 0, style: "Auto" }, 15);
     await clickMove(page, ply.from, ply.to);
     if (ply.promotion) await page.locator(`#promotion [value=${ply.promotion}]`).click();
-    await page.locator("#moves button").nth(plies).waitFor();
+    isMate = ply.san.endsWith("#");
   }
   await shows(page, "status", "White wins");
   await shows(page, "announcements", "White wins. Checkmate");
@@ -40,15 +43,17 @@ test("a game is played to its end, reviewed, and kept with the bandit across a r
   assert.equal(await page.locator(".arrows path").count(), 2);
   assert.equal(await page.locator("#graph circle").count(), await page.locator("#mistakes li").count());
 
+  await shows(page, "fit", "That game was one-sided.");
   const [state, list] = [await savedState(page), await moves(page)];
-  assert.ok(state.bandit.arms.filter(({ pulls }) => pulls > 0).length >= 2);
+  assert.equal(state.bandit.game.points, 1);
+  assert.ok(state.bandit.estimate.moves > 0);
   await reload(page);
   await page.locator("#graph").waitFor();
   assert.deepEqual([await savedState(page), await moves(page)], [state, list]);
 
   await press(page, "Rematch");
   await turnAfter(page, 1);
-  await shows(page, "arms", new RegExp(state.bandit.arms.slice(1).map(({ pulls }) => `${pulls} move`).join(".*")));
+  await page.locator("#fit").waitFor({ state: "hidden" });
   await press(page, "History");
   await shows(page, "history-rows", /Player – Tabiya, level 1.*level 1 · accuracy \d+%1-0/);
 });
@@ -97,13 +102,13 @@ test("a pawn promotes to the piece chosen, by touch too", async (t) => {
   assert.equal(await square(page, "a8").getAttribute("aria-label"), "a8, white knight");
 });
 
-test("Black can be played, with a hint, a take-back and resignation", async (t) => {
+testBoth("Black can be played, with a hint, a take-back and resignation", async (t) => {
   const page = await open(t);
   await press(page, "New game");
   await press(page, "Black");
   await turnAfter(page, 1);
   assert.equal(await page.locator("#board .square").first().getAttribute("data-square"), "h1");
-  await shows(page, "source", "opening book");
+  await shows(page, "source", "what people of its rating play");
 
   await press(page, "Hint");
   await shows(page, "status-detail", "Hint: ");
@@ -123,18 +128,47 @@ test("Black can be played, with a hint, a take-back and resignation", async (t) 
   await turnAfter(page, 1);
 });
 
-test("the bandit changes the level by itself, but learns nothing from a helped move", async (t) => {
-  const automatic = (assisted) =>
-    savedWith((state) => {
+test("the level jumps by itself, but not on a helped move", async (t) => {
+  for (const assisted of [true, false]) {
+    const saved = savedWith((state) => {
       state.coaching = "automatic";
       state.game.assisted = assisted;
     });
-  for (const [assisted, level] of [[true, 5], [false, 6]]) {
-    const page = await open(t, { saved: automatic(assisted) });
+    const page = await open(t, { saved });
     await clickMove(page, "h2", "h3");
     await turnAfter(page, 14);
+    const { level, bandit } = await savedState(page);
+    assert.deepEqual([level > 6, bandit.estimate.moves], assisted ? [false, 0] : [true, 1]);
     await shows(page, "level-name", `Level ${level}:`);
   }
+});
+
+testBoth("the coach gives a rating in plain words, and calls no game close that loses a queen", async (t) => {
+  const bandit = JSON.parse(readFileSync(resolve(root, "fixtures/bandit-v2.json"), "utf8"));
+  const page = await open(t, { saved: savedWith((state) => Object.assign(state, { bandit, level: bandit.level })) });
+  await shows(page, "rating", /^You play like \d+0, give or take \d+0\.$/);
+  assert.equal(await page.locator("#arms").isVisible(), false);
+  await page.getByText("Details").click();
+  await shows(page, "confidence", "80 times in 100");
+  const closest = async () => {
+    const labels = await page.locator("#arms [role=img]").evaluateAll((bars) => bars.map((bar) => bar.ariaLabel));
+    return Math.max(...labels.map((label) => Number(label.match(/\d+/))));
+  };
+  assert.ok((await closest()) > 80);
+
+  // The knight was pinned to the queen.
+  await type(page, "Nh4");
+  await shows(page, "fit", "This game is one-sided.");
+  assert.ok((await closest()) < 40);
+  await turnAfter(page, 14);
+  await press(page, "Resign");
+  await page.locator("#resignation [value=resign]").click();
+  await shows(page, "announcements", /You play like .* That game was one-sided\./);
+  assert.ok((await closest()) < 40);
+  await audit(page, "#coach");
+
+  await press(page, "Forget my play");
+  await shows(page, "rating", "shows after");
 });
 
 test("play goes on once a silent server is back", { skip: Boolean(SITE) }, async (t) => {
@@ -177,6 +211,7 @@ test("a game starts with a rating, a style and clocks, takes premoves, and is lo
   await turnAfter(page, 4);
   assert.match(await movetext(page), /2\. Bg2 \{\[%clk 0:02:0[01]/);
 
+  await shows(page, "source", "opening book");
   await press(page, "Offer a draw");
   await shows(page, "status-detail", "declines");
   await page.clock.fastForward("02:05");

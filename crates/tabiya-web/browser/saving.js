@@ -1,28 +1,32 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { test } from "node:test";
 import {
   FIXTURE, KEY, REFUSALS, clickMove, downloaded, load, moves, open, openTab, press, reload, savedState, savedText, savedWith,
-  shows, storedGame, storedGames, turnAfter, type,
+  shows, storedGame, storedGames, test, testBoth, turnAfter, type,
 } from "./harness.js";
 import { root } from "./hosts.js";
 
-test("a state of version 1 keeps its meaning", async (t) => {
+testBoth("a state of version 1 keeps its meaning", async (t) => {
   const page = await open(t, { saved: FIXTURE });
   await turnAfter(page, 12);
   assert.deepEqual((await moves(page)).slice(-2), ["O-O", "Bg4"]);
-  await shows(page, "arms", /Easier14 moves.*Keep22 moves.*Harder34 moves/);
   await shows(page, "source", /6… Bg4 was drawn .* level 6/);
   await shows(page, "moves", /Bc4The Italian Game/);
   const { game, ...old } = JSON.parse(FIXTURE);
   const { id, pgn, match } = await storedGame(page);
-  assert.deepEqual(await savedState(page), { ...old, version: 2, current: id, style: "Auto", timeControl: "" });
+  assert.deepEqual(await savedState(page), { ...old, version: 2, current: id, style: "Human", timeControl: "" });
   assert.match(pgn, /Event "Sparring game"[^]*Date "2026.12.25"/);
   assert.deepEqual([match.seed, Object.values(match.sources)], [game.seed, Object.values(game.sources)]);
 
-  await press(page, "Go to level 6");
-  await shows(page, "arms", /Easier22 moves.*Keep34 moves.*Harder0 moves/);
+  // Its bandit had seen the player outplay levels 4 to 6, and is stored anew with the next move.
+  await page.locator("#accept").click();
+  await page.locator("#accept").waitFor({ state: "hidden" });
+  await type(page, "h3");
+  await turnAfter(page, 14);
+  const { level, bandit } = await savedState(page);
+  assert.ok(level > 6);
+  assert.deepEqual([bandit.version, bandit.level, bandit.estimate.moves], [2, level, 1]);
 });
 
 const UNUSABLE = {

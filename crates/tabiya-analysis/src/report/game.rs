@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use tabiya_board::Color;
+use tabiya_skill::Estimate;
 
 use super::drawing;
 use super::html::Text;
@@ -11,13 +12,14 @@ use crate::review::{Review, Summary};
 
 pub(super) struct Section<'a> {
     pub(super) review: &'a Review,
+    pub(super) estimates: &'a [Estimate; 2],
     pub(super) side: Option<Color>,
     pub(super) number: usize,
 }
 
 impl Display for Section<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { review, side, number } = *self;
+        let Self { review, estimates, side, number } = *self;
         let [white, black] = Color::ALL.map(|side| Text(review.player(side)));
         let result = review.game().result().map(|result| format!(", {result}")).unwrap_or_default();
         writeln!(f, r#"<section id="game-{number}"><h2>{number}. {white} – {black}{result}</h2>"#)?;
@@ -26,14 +28,16 @@ impl Display for Section<'_> {
         writeln!(f, r#"<p class="detail">{}</p>"#, Text(&details.collect::<Vec<_>>().join(" · ")))?;
         drawing::graph(f, review)?;
 
-        f.write_str("<table><thead><tr><th>Player<th>Accuracy<th>Inaccuracies<th>Mistakes<th>Blunders<tbody>")?;
+        f.write_str("<table><thead><tr><th>Player<th>Accuracy<th>Inaccuracies<th>Mistakes<th>Blunders<th>Plays like<tbody>")?;
         for side in Color::ALL {
             let Summary { accuracy, inaccuracies, mistakes, blunders, .. } = review.summary(side);
             let (name, accuracy) =
                 (Text(review.player(side)), accuracy.map_or("–".into(), |it| format!("{it:.0}")));
+            let rating =
+                estimates[side as usize].rating().map_or("–".into(), |it| it.to_string());
             write!(
                 f,
-                "<tr><th>{name}<td>{accuracy}<td>{inaccuracies}<td>{mistakes}<td>{blunders}"
+                "<tr><th>{name}<td>{accuracy}<td>{inaccuracies}<td>{mistakes}<td>{blunders}<td>{rating}"
             )?;
         }
         writeln!(f, "</table>")?;

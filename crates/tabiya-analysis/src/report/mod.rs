@@ -8,18 +8,21 @@ mod statistics;
 use std::fmt;
 
 use tabiya_board::Color;
+use tabiya_skill::{Estimate, Rating};
 
 use self::html::Text;
 use self::statistics::Statistics;
+use crate::ratings::Ratings;
 use crate::review::Review;
 
-/// Collects reviews, and displays as an HTML page: accuracy over time and by colour, opening, phase and
-/// time left, and then each game with its graph and a diagram of each mistake.
+/// Collects reviews, and displays as an HTML page: the players' ratings, accuracy over time and by colour,
+/// opening, phase and time left, and then each game with its graph and a diagram of each mistake.
 ///
 /// ```
 /// use tabiya_analysis::{Analyst, HtmlReport};
 /// use tabiya_board::Color;
 /// use tabiya_hce::Hce;
+/// use tabiya_human::Model;
 /// use tabiya_pgn::Reader;
 /// use tabiya_search::{Control, Limits, Searcher, Signals, Stopwatch};
 ///
@@ -29,7 +32,7 @@ use crate::review::Review;
 /// let review = Analyst::new(&mut searcher, Limits::depth(4), control).review(&game, |_| {})?;
 ///
 /// let mut report = HtmlReport::new("My games as White");
-/// report.add(&review, Some(Color::White));
+/// report.add(&review, &review.estimates(&Model::embedded()), Some(Color::White));
 /// assert!(report.to_string().contains("2. g4??"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -37,6 +40,7 @@ use crate::review::Review;
 pub struct HtmlReport {
     title: String,
     statistics: Statistics,
+    ratings: Ratings,
     has_both_sides: bool,
     /// The HTML of each game.
     games: Vec<String>,
@@ -48,18 +52,21 @@ impl HtmlReport {
         Self {
             title: title.to_owned(),
             statistics: Statistics::default(),
+            ratings: Ratings::default(),
             has_both_sides: false,
             games: Vec::new(),
         }
     }
 
-    /// Adds a game, of which the moves of `side` count, or those of both sides.
-    pub fn add(&mut self, review: &Review, side: Option<Color>) {
+    /// Adds a game with its [`estimates`](Review::estimates), of which the moves of `side` count, or those of both sides.
+    pub fn add(&mut self, review: &Review, estimates: &[Estimate; 2], side: Option<Color>) {
         for side in Color::ALL.into_iter().filter(|&color| side.is_none_or(|side| side == color)) {
             self.statistics.add(review, side);
         }
         self.has_both_sides |= side.is_none();
-        self.games.push(game::Section { review, side, number: self.games.len() + 1 }.to_string());
+        self.ratings.add(review, estimates, side);
+        let number = self.games.len() + 1;
+        self.games.push(game::Section { review, estimates, side, number }.to_string());
     }
 }
 
@@ -78,9 +85,26 @@ impl fmt::Display for HtmlReport {
             "<h1>{title}</h1>\n<p>{count} {}. ",
             if count == 1 { "game" } else { "games" }
         )?;
-        writeln!(f, "An accuracy of 100 means that no move gave away any winning chances.</p>")?;
+        writeln!(f, "An accuracy of 100 means that no move gave away any winning chances.")?;
+        writeln!(
+            f,
+            "“Plays like” is a Lichess rapid rating, estimated from the moves alone. The true one is \
+             within the margin {} times in 100.</p>",
+            Rating::CONFIDENCE
+        )?;
         if self.has_both_sides {
             writeln!(f, r#"<p class="detail">The totals count each game once for each side.</p>"#)?;
+        }
+        let players = self.ratings.players();
+        if !players.is_empty() {
+            writeln!(
+                f,
+                "<h2>Ratings</h2>\n<table><thead><tr><th>Player<th>Games<th>Plays like<tbody>"
+            )?;
+            for (name, games, rating) in players {
+                writeln!(f, "<tr><th>{}<td>{games}<td>{rating}", Text(name))?;
+            }
+            writeln!(f, "</table>")?;
         }
         write!(f, "{}", self.statistics)?;
         self.games.iter().try_for_each(|game| f.write_str(game))?;

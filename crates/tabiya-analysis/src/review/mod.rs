@@ -5,6 +5,7 @@ mod data;
 mod graph;
 mod journal;
 mod puzzles;
+mod rating;
 mod search;
 
 pub use data::{Assessment, MoveReview, Review, Summary};

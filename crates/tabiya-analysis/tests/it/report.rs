@@ -10,7 +10,11 @@ fn the_report_counts_one_sides_moves_and_keeps_text_as_text() {
     let tags = "[White \"<script>&\"] [Event \"<img>\"] [Date \"2024.03.09\"]";
     let text = format!("{tags} 1. g4 {{[%clk 0:00:08] <b>oops}} f6 {{[%clk 0:20:00]}} *");
     let mut report = HtmlReport::new("<i>");
-    report.add(&scripted_review(&text, "e4", &[0, -240, 300]), Some(Color::White));
+    report.add(
+        &scripted_review(&text, "e4", &[0, -240, 300]),
+        &Default::default(),
+        Some(Color::White),
+    );
     let html = report.to_string();
     for row in ["2024.03", "White", "1. g4 f6 as White", "Opening", "Under 10 seconds"] {
         assert!(

@@ -4,6 +4,7 @@ use tabiya_files::FileKind;
 fn every_fixture_is_named() {
     for (name, kind) in [
         ("bandit-v1.json", FileKind::Bandit),
+        ("bandit-v2.json", FileKind::Bandit),
         ("experience/version-1.experience", FileKind::Experience),
         ("experience/version-1.game", FileKind::Journal),
         ("knn-book-v1.json", FileKind::KnnBook),

@@ -2,6 +2,7 @@
 
 mod bandit;
 mod levels;
+mod rating;
 
 use proptest::test_runner::{Config, RngSeed};
 use tabiya_skill::Level;

@@ -75,7 +75,8 @@
  * @typedef {object} Setup
  * @property {{ level: number, name: string, rating: number }[]} levels
  * @property {number} defaultLevel
- * @property {Style[]} styles
+ * @property {Style[]} styles "Human", and then the engine's.
+ * @property {number} confidence How many times in 100 a rating is within its margin.
  * @property {number} balancedWithin In centipawns.
  * @property {number} maxFileBytes
  */
@@ -155,10 +156,17 @@
 /** @typedef {{ depth: number, lines: { score: Score, plies: Ply[] }[] }} Lines */
 
 /**
+ * With a game's number, and the player's points once it is over.
+ * @typedef {Pick<Saved, "level" | "bandit" | "coaching"> & { id?: number, points?: number }} CoachState
+ */
+
+/**
  * @typedef {object} Coaching
  * @property {object} bandit
  * @property {number} level
- * @property {boolean} explores Whether other levels than this one are tried.
+ * @property {boolean} learned Whether the bandit has changed, and should be stored.
+ * @property {{ value: number, margin: number } | null} rating
+ * @property {"close" | "one-sided" | null} verdict On the game.
  * @property {number} opponent The level that the bandit wants to try next.
  * @property {{ name: string, level: number, pulls: number, closeness: number }[]} arms
  * @property {number | null} suggestion A level.

@@ -98,6 +98,17 @@ export const isGrade = (glyph) => glyph >= 1 && glyph <= 6;
  */
 export const ratingText = (levels, level) => `${level === levels.length ? "over" : "about"} ${levels[level - 1]?.rating} Elo`;
 
+/**
+ * @param {import("./types.js").Coaching} coaching
+ * @param {boolean} isOver
+ */
+export function coachText({ rating, verdict }, isOver) {
+  return {
+    rating: rating ? `You play like ${rating.value}, give or take ${rating.margin}.` : "Your rating shows after about ten moves.",
+    fit: verdict ? `${isOver ? "That game was" : "This game is"} ${verdict}.` : "",
+  };
+}
+
 /** @param {number | null | undefined} accuracy */
 export const accuracyText = (accuracy) => (typeof accuracy === "number" ? `${Math.round(accuracy)}%` : "–");
 

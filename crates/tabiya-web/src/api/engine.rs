@@ -1,9 +1,10 @@
 //! The searches that a request may ask for.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use tabiya_board::{Ending, Game};
 use tabiya_eval::Score;
+use tabiya_human::Model;
 use tabiya_player::{AnySearcher, Played, Player, PlayerConfig};
 use tabiya_search::{Control, Limits, Outcome, Search};
 
@@ -16,6 +17,8 @@ pub(super) struct Resources {
     config: PlayerConfig,
     pub(super) threads: usize,
     pub(super) indices: Indices,
+    /// The model by which the coach rates the player.
+    pub(super) people: LazyLock<Model>,
     for_judging: Spare,
     for_analysis: Spare,
 }
@@ -23,7 +26,8 @@ pub(super) struct Resources {
 impl Resources {
     pub(super) fn new(config: PlayerConfig) -> Self {
         let (indices, for_judging, for_analysis) = Default::default();
-        Self { config, threads: 1, indices, for_judging, for_analysis }
+        let people = LazyLock::new(Model::embedded as fn() -> Model);
+        Self { config, threads: 1, indices, people, for_judging, for_analysis }
     }
 }
 
@@ -76,10 +80,14 @@ impl Engine<'_> {
 
     /// A short search's score for the side to move.
     pub(super) fn quick_score(&self, game: &Game) -> Score {
+        self.score(game, QUICK_NODES)
+    }
+
+    pub(super) fn score(&self, game: &Game, nodes: u64) -> Score {
         match game.ending() {
             Some(Ending::Checkmate { .. }) => Score::mated_in(0),
             Some(_) => Score::ZERO,
-            None => self.search(game, &Limits::nodes(QUICK_NODES)).score(),
+            None => self.search(game, &Limits::nodes(nodes)).score(),
         }
     }
 

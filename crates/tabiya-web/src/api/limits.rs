@@ -15,8 +15,10 @@ pub(super) const REPERTOIRE_BYTES: usize = 2 << 20;
 /// The explorer's indices that stay in memory, so that two tabs do not push out each other's.
 pub(super) const KEPT_INDICES: usize = 2;
 
-/// For the evaluation bar, and for each search that judges a move.
+/// For the evaluation bar and a draw offer.
 pub(super) const QUICK_NODES: u64 = 20_000;
+/// For each of the three scores around an exchange, for which the opponent's reply waits.
+pub(super) const COACH_NODES: u64 = 2_000;
 pub(super) const HINT_NODES: u64 = 300_000;
 /// For the level that sets no limit of its own.
 pub(super) const FULL_STRENGTH_NODES: u64 = 1_500_000;

@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use tabiya_personality::Class;
 use tabiya_player::PlayerConfig;
 use tabiya_search::Control;
-use tabiya_skill::Level;
+use tabiya_skill::{Level, Rating};
 
 use self::engine::{Engine, Resources};
 use self::error::Answer;
@@ -151,11 +151,15 @@ fn read_with_file<T: DeserializeOwned>(body: &[u8]) -> Result<(T, &[u8]), ApiErr
 fn setup() -> Value {
     let describe =
         |level: Level| json!({ "level": level, "name": level.name(), "rating": level.rating() });
+    let human =
+        json!({ "name": opponent::HUMAN_STYLE, "plan": "moves like a person of its rating" });
     let auto = json!({ "name": opponent::AUTO_STYLE, "plan": "fits the position" });
+    let styles = [human, auto].into_iter().chain(Class::ALL.map(insight::personality));
     json!({
         "levels": Level::all().map(describe).collect::<Value>(),
         "defaultLevel": Level::nearest(FIRST_RATING),
-        "styles": std::iter::once(auto).chain(Class::ALL.map(insight::personality)).collect::<Value>(),
+        "styles": styles.collect::<Value>(),
+        "confidence": Rating::CONFIDENCE,
         "balancedWithin": insight::BALANCED_WITHIN,
         "maxFileBytes": limits::FILE_BYTES,
     })

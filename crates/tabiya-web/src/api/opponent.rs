@@ -8,20 +8,22 @@ use tabiya_board::Color;
 use tabiya_personality::{Class, Personality};
 use tabiya_player::{Played, Source};
 use tabiya_search::{Limits, TimeLeft};
-use tabiya_skill::{ChoiceKind, Level};
+use tabiya_skill::{ChoiceKind, Level, SkillStyle};
 
+use super::engine::Engine;
+use super::error::{Answer, ApiError};
 use super::game::GameText;
 use super::{limits, view};
 
-/// The style that follows the score, with which the levels were rated.
+/// The default style. All the others are the engine's.
+pub(super) const HUMAN_STYLE: &str = "Human";
+/// The engine's style that follows the score.
 pub(super) const AUTO_STYLE: &str = "Auto";
 /// The opponent takes a draw when it is worse by this many centipawns.
 const DRAW_WHEN_WORSE_BY: i32 = 100;
 /// From this move on it also takes one when it is no more than slightly better.
 const DRAW_FROM_MOVE: u32 = 30;
 const SLIGHTLY_BETTER: i32 = 25;
-use super::engine::Engine;
-use super::error::{Answer, ApiError};
 
 #[derive(Deserialize)]
 pub(super) struct Request {
@@ -52,12 +54,18 @@ pub(super) fn reply(engine: &Engine, request: &Request) -> Answer {
     limits.clock = clock.map(|(left, increment)| {
         TimeLeft::new(Duration::from_millis(left), Duration::from_millis(increment), None)
     });
-    let config =
-        engine.config().clone().with_level(level).with_personality(personality(style.as_deref())?);
+    let (style, personality) = read_style(style.as_deref().unwrap_or(HUMAN_STYLE))?;
+    let config = engine
+        .config()
+        .clone()
+        .with_level(level)
+        .with_skill_style(style)
+        .with_personality(personality);
     // A game has one seed, so taking a move back does not roll the dice again.
     let played = engine.play(config, &game, &limits, seed ^ position.key().0);
     let Played { mv, source, .. } = played.ok_or_else(|| ApiError::invalid("there is no move"))?;
     let kind = match source {
+        Source::Human => "human",
         Source::Book => "book",
         Source::Neighbours => "neighbours",
         Source::Search(ChoiceKind::Sampled) => "sampled",
@@ -75,12 +83,12 @@ pub(super) fn draw(engine: &Engine, offer: &DrawOffer) -> Answer {
     Ok(json!({ "accepted": own <= if is_late { SLIGHTLY_BETTER } else { -DRAW_WHEN_WORSE_BY } }))
 }
 
-fn personality(style: Option<&str>) -> Result<Personality, ApiError> {
-    let Some(style) = style.filter(|&style| style != AUTO_STYLE) else {
-        return Ok(Personality::auto());
-    };
-    let class = Class::ALL.into_iter().find(|class| class.name() == style);
-    class
-        .map(Personality::forced)
-        .ok_or_else(|| ApiError::invalid(format!("there is no style {style:?}")))
+fn read_style(name: &str) -> Result<(SkillStyle, Personality), ApiError> {
+    let class = Class::ALL.into_iter().find(|class| class.name() == name);
+    match (name, class) {
+        (HUMAN_STYLE, _) => Ok((SkillStyle::Human, Personality::auto())),
+        (AUTO_STYLE, _) => Ok((SkillStyle::Engine, Personality::auto())),
+        (_, Some(class)) => Ok((SkillStyle::Engine, Personality::forced(class))),
+        _ => Err(ApiError::invalid(format!("there is no style {name:?}"))),
+    }
 }

@@ -8,11 +8,22 @@ use crate::{Site, game};
 const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 30";
 
 fn reply(site: &Site, game: &Value, level: u32, seed: u64) -> Value {
-    site.ask("reply", &json!({ "game": game, "level": level, "seed": seed })).unwrap()
+    let request = json!({ "game": game, "level": level, "seed": seed, "style": "Auto" });
+    site.ask("reply", &request).unwrap()
 }
 
 #[test]
-fn a_weak_level_opens_from_the_book_and_then_varies_with_the_seed() {
+fn a_level_plays_like_a_person_unless_an_engines_style_is_chosen() {
+    let site = Site::new();
+    for style in [Value::Null, json!("Human")] {
+        let answer =
+            site.ask("reply", &json!({ "game": {}, "level": 1, "seed": 0, "style": style }));
+        assert_eq!(answer.unwrap()["source"], json!({ "kind": "human", "level": 1 }));
+    }
+}
+
+#[test]
+fn a_weak_engine_level_opens_from_the_book_and_then_varies_with_the_seed() {
     let site = Site::new();
     assert_eq!(reply(&site, &game("", ""), 1, 0)["source"], json!({ "kind": "book", "level": 1 }));
 
@@ -25,7 +36,7 @@ fn a_weak_level_opens_from_the_book_and_then_varies_with_the_seed() {
 }
 
 #[test]
-fn every_level_and_the_hint_see_a_mate_in_one() {
+fn every_engine_level_and_the_hint_see_a_mate_in_one() {
     let site = Site::new();
     let levels = site.ask("setup", &Value::Null).unwrap()["levels"].as_array().unwrap().len();
     assert_eq!(levels, Level::all().len());
@@ -52,25 +63,54 @@ fn an_evaluation_is_from_whites_view_whoever_moves() {
     assert!(mated["score"]["mate"] == 0 && mated["score"]["cp"].as_i64().unwrap() > 0);
 }
 
+/// Asks the coach about game 1, with these fields added.
+fn coach(site: &Site, earlier: &Value, fields: Value) -> Result<Value, String> {
+    let mut request =
+        json!({ "level": 5, "automatic": false, "bandit": earlier["bandit"], "id": 1 });
+    let Value::Object(fields) = fields else { panic!("no object") };
+    request.as_object_mut().unwrap().extend(fields);
+    site.ask("coach", &request)
+}
+
 #[test]
-fn the_bandit_follows_who_wins_the_exchanges() {
+fn the_coach_sees_a_queen_change_hands_whoever_gave_it() {
     let site = Site::new();
     let player_takes_the_queen = game("", "e2e4 e7e5 g1f3 d8g5 f3g5");
     let player_hangs_the_queen = game("", "e2e4 e7e5 d1h5 b8c6 h5f7");
-    for (game, step) in [(player_takes_the_queen, 1), (player_hangs_the_queen, -1)] {
-        let ask = |bandit: &Value, exchange: Value| {
-            let request =
-                json!({ "level": 5, "automatic": false, "bandit": bandit, "exchange": exchange });
-            site.ask("coach", &request).unwrap()
+    for (game, sign) in [(player_takes_the_queen, 1.0), (player_hangs_the_queen, -1.0)] {
+        let show = |level: u32, helped| {
+            let exchange = json!({ "game": game, "level": level, "helped": helped });
+            let seen = coach(&site, &Value::Null, json!({ "exchange": exchange })).unwrap();
+            assert!(seen["verdict"] == "one-sided" && seen["learned"] == true);
+            assert!(seen["bandit"]["game"]["standing"].as_f64().unwrap() * sign > 400.0);
+            json!([seen["arms"][1]["pulls"], seen["bandit"]["estimate"]["moves"]])
         };
-        let fresh = ask(&Value::Null, Value::Null);
-        let seen = ask(&fresh["bandit"], json!({ "game": game, "level": fresh["opponent"] }));
-        let tally = &seen["bandit"]["arms"][1];
-        assert!(tally["pulls"] == 1 && tally["sum"].as_f64().unwrap() * f64::from(step) > 0.5);
-        assert_ne!(seen["opponent"], fresh["opponent"], "an untried arm comes next");
+        assert_eq!(show(5, false), json!([1, 1.0]));
+        assert_eq!(show(9, false), json!([0, 1.0]), "another level's exchange teaches no arm");
+        assert_eq!(show(5, true), json!([0, 0.0]), "a helped move teaches nothing");
+    }
+}
 
-        let stale = ask(&seen["bandit"], json!({ "game": game, "level": 9 }));
-        assert_eq!(stale, seen, "an exchange at another level teaches nothing");
+#[test]
+fn the_coach_takes_the_result_of_the_game_that_it_follows_once() {
+    let site = Site::new();
+    let exchange = json!({ "game": game("", "e2e4 e7e5 g1f3"), "level": 5 });
+    let playing = coach(&site, &Value::Null, json!({ "exchange": exchange })).unwrap();
+    assert!(playing["verdict"].is_null() && playing["rating"].is_null());
+    assert_ne!(playing["opponent"], 5, "an untried arm comes next");
+
+    let other = coach(&site, &playing, json!({ "id": 2, "points": 0 })).unwrap();
+    assert!(other["bandit"] == playing["bandit"] && other["verdict"].is_null());
+    let over = coach(&site, &playing, json!({ "points": 0 })).unwrap();
+    assert!(over["learned"] == true && over["verdict"] == "one-sided");
+    assert_eq!(coach(&site, &over, json!({ "points": 0 })).unwrap()["learned"], false);
+
+    for (fields, cause) in [
+        (json!({ "points": 2 }), "not from 0 to 1"),
+        (json!({ "exchange": { "game": {} } }), "too few moves"),
+        (json!({ "exchange": { "game": game("", "e2e4"), "level": 5 } }), "too few moves"),
+    ] {
+        assert!(coach(&site, &Value::Null, fields).unwrap_err().contains(cause));
     }
 }
 

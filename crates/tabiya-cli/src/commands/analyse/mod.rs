@@ -13,11 +13,12 @@ use std::process::ExitCode;
 use std::{fs, iter};
 
 use anyhow::{Context, ensure};
-use tabiya_analysis::{HtmlReport, Journal, Review};
+use tabiya_analysis::{HtmlReport, Journal, Ratings};
 use tabiya_files::Outputs;
 
 pub(crate) use self::args::Args;
 use self::games::{Games, Job};
+use self::pool::Reviewed;
 use self::print::GameJson;
 use self::reviewer::Reviewer;
 use crate::output::{self, Optional};
@@ -113,22 +114,25 @@ struct Results<'a> {
     args: &'a Args,
     graphs: HashMap<u64, PathBuf>,
     report: HtmlReport,
+    ratings: Ratings,
     puzzles: Vec<String>,
     games: u64,
 }
 
 impl<'a> Results<'a> {
     fn new(args: &'a Args, title: &str, graphs: HashMap<u64, PathBuf>) -> Self {
-        Self { args, graphs, report: HtmlReport::new(title), puzzles: Vec::new(), games: 0 }
+        let (report, ratings) = (HtmlReport::new(title), Ratings::default());
+        Self { args, graphs, report, ratings, puzzles: Vec::new(), games: 0 }
     }
 
-    fn add(&mut self, job: &Job, review: &Review) -> anyhow::Result<()> {
+    fn add(&mut self, job: &Job, reviewed: &Reviewed) -> anyhow::Result<()> {
+        let Reviewed { review, estimates } = reviewed;
         let Job { file, number, side, .. } = job;
         let unwritable =
             |error| output::error(format_args!("{file}, game {number}: {error}; game skipped"));
         self.games += 1;
         if self.args.report.is_some() {
-            self.report.add(review, *side);
+            self.report.add(review, estimates, *side);
         }
         self.puzzles.extend(
             review.puzzles(*side).filter_map(|puzzle| puzzle.to_pgn().map_err(unwritable).ok()),
@@ -140,7 +144,7 @@ impl<'a> Results<'a> {
         let out: &mut dyn Write =
             if self.args.writes_files() { &mut Optional(io::stdout()) } else { &mut io::stdout() };
         if self.args.json {
-            return Ok(output::json_line(out, &GameJson::new(job, review))?);
+            return Ok(output::json_line(out, &GameJson::new(job, reviewed))?);
         }
         if let Ok(text) = review.annotated().to_pgn().map_err(unwritable) {
             out.write_all(text.as_bytes())?;
@@ -150,7 +154,8 @@ impl<'a> Results<'a> {
         } else {
             format!("game {number}")
         };
-        Ok(print::summarise(review, &heading, &mut Optional(io::stderr().lock()))?)
+        self.ratings.add(review, estimates, *side);
+        Ok(print::summarise(reviewed, &heading, &mut Optional(io::stderr().lock()))?)
     }
 
     fn save(&self, is_complete: bool) -> anyhow::Result<()> {
@@ -163,6 +168,7 @@ impl<'a> Results<'a> {
         if will_resume || self.games == 0 {
             return Ok(());
         }
+        print::ratings(&self.ratings, &mut Optional(io::stderr().lock()))?;
         if let Some(path) = &self.args.report {
             output::save(path, |file| write!(file, "{}", self.report))?;
         }

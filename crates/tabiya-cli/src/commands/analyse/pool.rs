@@ -9,7 +9,8 @@ use std::{panic, thread};
 
 use anyhow::Context;
 use indicatif::ProgressBar;
-use tabiya_analysis::{Journal, Review};
+use tabiya_analysis::{Estimate, Journal, Review};
+use tabiya_human::Model;
 use tabiya_search::STACK_SIZE;
 
 use super::games::Job;
@@ -20,12 +21,19 @@ const POLL: Duration = Duration::from_millis(50);
 
 pub(super) type Jobs = Box<dyn Iterator<Item = anyhow::Result<Job>> + Send>;
 
+/// A review, with White's and Black's estimated ratings.
+pub(super) struct Reviewed {
+    pub(super) review: Review,
+    pub(super) estimates: [Estimate; 2],
+}
+
 /// A job's place in the queue, and its review unless the engine failed. An error ends the run.
-type Done = (usize, anyhow::Result<(Job, Option<Review>)>);
+type Done = (usize, anyhow::Result<(Job, Option<Reviewed>)>);
 
 struct Shared {
     jobs: Mutex<Enumerate<Jobs>>,
     journal: Option<Journal>,
+    model: Model,
     bar: ProgressBar,
 }
 
@@ -37,9 +45,10 @@ pub(super) fn run(
     reviewers: Vec<Reviewer>,
     journal: Option<Journal>,
     bar: &ProgressBar,
-    mut take: impl FnMut(&Job, &Review) -> anyhow::Result<()>,
+    mut take: impl FnMut(&Job, &Reviewed) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let shared = Arc::new(Shared { jobs: Mutex::new(jobs.enumerate()), journal, bar: bar.clone() });
+    let (jobs, model) = (Mutex::new(jobs.enumerate()), Model::embedded());
+    let shared = Arc::new(Shared { jobs, journal, model, bar: bar.clone() });
     let (sender, results) = mpsc::sync_channel(reviewers.len());
     let mut threads = Vec::new();
     for reviewer in reviewers {
@@ -52,7 +61,7 @@ pub(super) fn run(
     }
     drop(sender);
 
-    let mut deliver = |done: anyhow::Result<(Job, Option<Review>)>| {
+    let mut deliver = |done: anyhow::Result<(Job, Option<Reviewed>)>| {
         let (job, review) = done?;
         review.map_or(Ok(()), |review| bar.suspend(|| take(&job, &review)))
     };
@@ -82,8 +91,13 @@ impl Shared {
         while !interrupt::is_requested() {
             let next = self.jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
             let Some((index, job)) = next else { break };
-            let done = job.and_then(|job| Ok((self.review(&job, &mut reviewer)?, job)));
-            if results.send((index, done.map(|(review, job)| (job, review)))).is_err() {
+            let done = job.and_then(|job| {
+                let review = self.review(&job, &mut reviewer)?;
+                let rate =
+                    |review: Review| Reviewed { estimates: review.estimates(&self.model), review };
+                Ok((job, review.map(rate)))
+            });
+            if results.send((index, done)).is_err() {
                 break;
             }
         }

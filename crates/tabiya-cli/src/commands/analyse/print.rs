@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tabiya_analysis::{Class, Review};
+use tabiya_analysis::{Class, Rating, Ratings};
 use tabiya_board::Color;
 
 use super::games::Job;
+use super::pool::Reviewed;
 
 #[derive(Serialize)]
 pub(super) struct GameJson<'a> {
@@ -29,6 +30,7 @@ struct SideJson<'a> {
     inaccuracies: usize,
     mistakes: usize,
     blunders: usize,
+    rating: Option<Rating>,
 }
 
 /// The score is White's, after the move.
@@ -58,7 +60,7 @@ fn tenths(value: f64) -> f64 {
 }
 
 impl<'a> GameJson<'a> {
-    pub(super) fn new(job: &'a Job, review: &'a Review) -> Self {
+    pub(super) fn new(job: &'a Job, Reviewed { review, estimates }: &'a Reviewed) -> Self {
         let [white, black] = Color::ALL.map(|side| {
             let summary = review.summary(side);
             SideJson {
@@ -69,6 +71,7 @@ impl<'a> GameJson<'a> {
                 inaccuracies: summary.inaccuracies,
                 mistakes: summary.mistakes,
                 blunders: summary.blunders,
+                rating: estimates[side as usize].rating(),
             }
         });
         let mode = job.record.castling_mode();
@@ -102,13 +105,17 @@ impl<'a> GameJson<'a> {
     }
 }
 
-pub(super) fn summarise(review: &Review, heading: &str, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{heading:<24}  moves  best  inaccuracies  mistakes  blunders  accuracy")?;
+pub(super) fn summarise(reviewed: &Reviewed, heading: &str, out: &mut dyn Write) -> io::Result<()> {
+    let Reviewed { review, estimates } = reviewed;
+    writeln!(
+        out,
+        "{heading:<24}  moves  best  inaccuracies  mistakes  blunders  accuracy  plays like"
+    )?;
     let sides = Color::ALL.map(|side| (review.player(side), review.summary(side)));
-    for (name, summary) in sides {
+    for ((name, summary), estimate) in sides.into_iter().zip(estimates) {
         writeln!(
             out,
-            "{:<24.24}  {:>5}  {:>4}  {:>12}  {:>8}  {:>8}  {:>8}",
+            "{:<24.24}  {:>5}  {:>4}  {:>12}  {:>8}  {:>8}  {:>8}  {:>10}",
             name,
             summary.moves,
             summary.best_moves,
@@ -116,6 +123,7 @@ pub(super) fn summarise(review: &Review, heading: &str, out: &mut dyn Write) -> 
             summary.mistakes,
             summary.blunders,
             summary.accuracy.map_or("-".into(), |accuracy| format!("{accuracy:.1}")),
+            estimate.rating().map_or("-".into(), |rating| rating.to_string()),
         )?;
     }
     writeln!(out, "{:<24}  {}", "moves by class", Class::ALL.map(Class::name).join("  "))?;
@@ -125,6 +133,18 @@ pub(super) fn summarise(review: &Review, heading: &str, out: &mut dyn Write) -> 
             write!(out, "  {moves:>0$}", class.name().len())?;
         }
         writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// The rating of each player who had several games.
+pub(super) fn ratings(ratings: &Ratings, out: &mut dyn Write) -> io::Result<()> {
+    let players = ratings.players();
+    if !players.is_empty() {
+        writeln!(out, "{:<24}  games  plays like", "over all games")?;
+    }
+    for (name, games, rating) in players {
+        writeln!(out, "{name:<24.24}  {games:>5}  {rating:>10}")?;
     }
     Ok(())
 }

@@ -53,14 +53,14 @@ export const reply = (game, { level: chosen, seed, style }, level, clock, signal
 export const offerDraw = (game, to) => call("draw", { game, to });
 
 /**
- * Asks what the bandit advises.
- * @param {Pick<T.Saved, "level" | "bandit" | "coaching">} state
- * @param {{ game: T.Line, level: number }} [exchange] Two moves to judge, of which the first had this level.
+ * Asks what the coach advises.
+ * @param {T.CoachState} state
+ * @param {{ game: T.Line, level?: number, helped?: boolean }} [exchange] The player's last move, and the level of the one before.
  * @param {AbortSignal} [signal]
  * @returns {Promise<T.Coaching>}
  */
-export const coach = ({ level, bandit, coaching }, exchange, signal) =>
-  call("coach", { level, bandit, automatic: coaching === "automatic", exchange }, signal);
+export const coach = ({ level, bandit, coaching, id, points }, exchange, signal) =>
+  call("coach", { level, bandit, automatic: coaching === "automatic", id, points, exchange }, signal);
 
 /** @type {(game: T.Line, lines: number, milliseconds: number, signal: AbortSignal) => Promise<T.Lines>} */
 export const analyse = (game, lines, milliseconds, signal) => call("analyse", { game, lines, milliseconds }, signal);

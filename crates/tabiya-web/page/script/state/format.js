@@ -119,6 +119,6 @@ export function parseSaved(text) {
  */
 export function freshState(level) {
   const settings = { theme: "system", evaluation: true, sound: true };
-  const opponent = { level, style: "Auto", timeControl: "", coaching: "suggest", bandit: null };
+  const opponent = { level, style: "Human", timeControl: "", coaching: "suggest", bandit: null };
   return { format: FORMAT, version: VERSION, current: null, ...opponent, settings };
 }

@@ -1,8 +1,8 @@
-/** The opponent's level, and what the bandit makes of it. */
+/** The opponent's level, and what the coach makes of the player. */
 
 import { byId, display, enable, find, html, meter, onPress, run, set } from "./dom.js";
 import { emit } from "../state/events.js";
-import { ratingText } from "../words.js";
+import { coachText, counted, percent, ratingText } from "../words.js";
 import { announce } from "./notices.js";
 
 /** @import { App } from "../state/app.js" */
@@ -20,7 +20,7 @@ export class CoachPanel {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const { preferences, play, coach, setup } = app;
+    const { session, preferences, play, coach, setup } = app;
     /** @param {Partial<import("../types.js").Saved>} change */
     const prefer = (change) => {
       preferences.update(change);
@@ -28,6 +28,7 @@ export class CoachPanel {
     };
     /** @param {number} level */
     const choose = (level) => {
+      if (!session.match) return prefer({ level });
       preferences.update({ level });
       return play.adjust({ level });
     };
@@ -37,32 +38,48 @@ export class CoachPanel {
     this.#mode.addEventListener("change", () => prefer({ coaching: this.#mode.value }));
     onPress("forget", () => prefer({ bandit: null }));
     onPress("accept", () => {
-      slider.focus();
+      (session.match ? slider : this.#mode).focus();
       return choose(coach.advice?.suggestion ?? this.#level);
     });
+    byId("confidence").textContent =
+      "The rating is on Lichess's rapid scale, and comes from your moves and results. " +
+      `The true one is within the range ${setup.confidence} times in 100.`;
   }
 
   render() {
     const { session, preferences, coach } = this.#app;
     const [{ match }, mode, coaching] = [session, preferences.saved.coaching, coach.advice];
-    display({ opponent: match });
-    if (!match || !coaching) return;
-    if (match.level !== this.#level) {
+    display({ opponent: match, coach: coaching, findings: mode !== "off", unwatched: mode === "off" });
+    if (match && match.level !== this.#level) {
       this.#level = this.#slider.valueAsNumber = match.level;
       this.#name(match.level);
     }
+    if (!coaching) return;
     if (this.#mode.value !== mode) this.#mode.value = mode;
-    const isOn = mode !== "off" && coaching.explores;
-    const text = isOn ? advice(coaching) : "Tabiya plays every move at this level.";
-    byId("arms").replaceChildren(...coaching.arms.map(drawArm));
+    const { rating, fit } = coachText(coaching, !match);
+    const text = this.#advice(coaching, !match);
+    byId("rating").textContent = rating;
+    byId("fit").textContent = fit;
     byId("advice").textContent = text;
-    enable("forget", exchanges(coaching) > 0);
+    byId("arms").replaceChildren(...coaching.arms.map(drawArm));
+    enable("forget", preferences.saved.bandit !== null);
 
-    const suggestion = isOn ? coaching.suggestion : null;
-    display({ bandit: isOn, accept: suggestion });
+    const suggestion = mode === "off" ? null : coaching.suggestion;
+    display({ accept: suggestion });
     byId("accept").textContent = `Go to level ${suggestion}`;
     if (suggestion && suggestion !== this.#suggestion) announce(text);
     this.#suggestion = suggestion;
+  }
+
+  /**
+   * @param {Coaching} coaching
+   * @param {boolean} isOver
+   */
+  #advice({ suggestion, level }, isOver) {
+    /** @param {number} number */
+    const named = (number) => `${number}, ${ratingText(this.#app.setup.levels, number)}`;
+    if (suggestion) return `Level ${named(suggestion)}, should give you closer games.`;
+    return isOver ? `Your next game is at level ${named(level)}.` : "";
   }
 
   /** @param {number} number */
@@ -76,27 +93,13 @@ export class CoachPanel {
   }
 }
 
-/** @param {Coaching} coaching */
-const exchanges = ({ arms }) => arms.reduce((sum, arm) => sum + arm.pulls, 0);
-
 /** @param {Coaching["arms"][number]} arm */
 function drawArm({ name, pulls, closeness }) {
   return html(
     "li",
     {},
     html("span", {}, name),
-    set(meter(closeness), { role: "img", "aria-label": `fit ${Math.round(100 * closeness)}%` }),
-    html("span", { class: "figure" }, `${pulls} ${pulls === 1 ? "move" : "moves"}`),
+    set(meter(closeness), { role: "img", "aria-label": `closeness ${percent(closeness)}` }),
+    html("span", { class: "figure" }, counted(pulls, "move")),
   );
-}
-
-/** @param {Coaching} coaching */
-function advice(coaching) {
-  const { suggestion, level } = coaching;
-  if (suggestion) {
-    const finding = suggestion > level ? "You are outplaying this level" : "This level is a stretch";
-    return `${finding}. Level ${suggestion} would give a closer game.`;
-  }
-  if (exchanges(coaching) > 0) return "No other level clearly gives you a closer game so far.";
-  return "Tabiya mixes in moves from the neighbouring levels to see which you match best.";
 }

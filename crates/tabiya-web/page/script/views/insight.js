@@ -7,6 +7,7 @@ import { capital, numbered, other, pawns } from "../words.js";
 
 /** @type {Record<string, string>} */
 const SOURCES = {
+  human: "was drawn from what people of its rating play",
   book: "came from the opening book",
   neighbours: "was voted for by similar book positions",
   best: "was the best move that it found",
@@ -30,10 +31,12 @@ export class InsightPanel {
     if (!evaluation) return;
 
     const side = other(match.player);
-    const chosen = this.#app.setup.styles.slice(1).find(({ name }) => name === match.style);
+    const { styles, levels } = this.#app.setup;
+    const chosen = styles.slice(2).find(({ name }) => name === match.style);
     const { name: champion, plan } = chosen ?? evaluation.personality[side];
     const story = chosen ? `, as you chose: ${plan}.` : `. ${capital(side)}'s position calls for ${plan}.`;
-    byId("personality").replaceChildren(html("strong", {}, champion), story);
+    const human = match.level < levels.length && match.style === styles[0]?.name && styles[0];
+    byId("personality").replaceChildren(html("strong", {}, human ? human.name : champion), human ? `. It ${human.plan}.` : story);
 
     // The bars are at least a pawn wide, so that trifles look like trifles.
     const widest = Math.max(100, ...evaluation.features.map(({ cp }) => Math.abs(cp)));

@@ -15,7 +15,7 @@ const TIME_CONTROLS = ["1+0", "2+1", "3+0", "3+2", "5+0", "5+3", "10+0", "10+5",
 export function connectNewGame({ session, play, preferences, setup }) {
   const editor = new PositionEditor();
   const level = fill("new-level", setup.levels.map(({ level: number, name }) => [number, `${number}. ${name}, ${ratingText(setup.levels, number)}`]));
-  const style = fill("new-style", setup.styles.map(({ name, plan }) => [name, `${name}: ${plan}`]));
+  const style = fill("new-style", setup.styles.map(({ name, plan }, index) => [name, `${index > 0 ? "Engine, " : ""}${name}: ${plan}`]));
   const clock = fill("new-clock", [["", "None"], ...TIME_CONTROLS.map(nameTimeControl)]);
 
   /**
@@ -59,7 +59,8 @@ export function connectNewGame({ session, play, preferences, setup }) {
     const { match } = session.game;
     if (!match) return;
     const timeControl = match.clock ? `${match.clock.initial / 60_000}+${match.clock.increment / 1000}` : "";
-    await begin({ ...match, player: other(match.player), timeControl }, session.tree.root.line);
+    const { coaching, level: advised } = preferences.saved;
+    await begin({ ...match, level: coaching === "off" ? match.level : advised, player: other(match.player), timeControl }, session.tree.root.line);
   });
 }
 

@@ -47,7 +47,7 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// Stops at quiescence, in a tenth of the time. That is enough to learn much of people's habits.
+    /// Stops at quiescence, in a fifth of the time. That is enough to learn much of people's habits.
     pub fn shallow(position: &Position) -> Self {
         Search::new(position).glance_at_all(position)
     }

@@ -4,6 +4,7 @@
 //! damaged is made again.
 
 use std::fs;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +19,8 @@ use crate::interrupt::{Interrupt, Interrupted};
 
 const SEATS_A_CHUNK: usize = 1000;
 /// So many chunks are searched deeply, which is enough to learn what deep scores mean. The rest
-/// cost a tenth as much.
-const DEEP_CHUNKS: usize = 20;
+/// cost a fifth as much.
+const DEEP_CHUNKS: usize = 16;
 const MAX_HELD_OUT_SEATS: usize = 4000;
 const MAGIC: [u8; 12] = *b"TABHUMSC\x01\0\0\0";
 const MAX_BYTES: u64 = 1 << 30;
@@ -121,10 +122,17 @@ impl Chunks {
         ))
     }
 
-    /// Deletes this sample's files. One that stays behind only wastes room.
+    /// Deletes the files, with those of a run that this one replaced. One that stays behind only
+    /// wastes room.
     pub(super) fn discard(&self) {
-        for chunk in 0..self.seats.len().div_ceil(SEATS_A_CHUNK) {
-            let _ = fs::remove_file(self.path(chunk));
+        for path in
+            fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path())
+        {
+            let mut magic = [0; MAGIC.len()];
+            let read = tabiya_files::open(&path).and_then(|mut file| file.read_exact(&mut magic));
+            if read.is_ok() && magic == MAGIC {
+                let _ = fs::remove_file(path);
+            }
         }
         let _ = fs::remove_dir(&self.folder);
     }

@@ -26,7 +26,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { epochs: 4, batch: 512, rate: 0.004, weight_decay: 0.05, seed: 1 }
+        Self { epochs: 2, batch: 512, rate: 0.003, weight_decay: 0.05, seed: 1 }
     }
 }
 

@@ -1,5 +1,7 @@
 //! A run, epoch by epoch.
 
+use std::ops::Range;
+
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -134,7 +136,7 @@ impl Trainer {
         Ok(Some(epoch))
     }
 
-    fn load(&self, piece: std::ops::Range<usize>) -> Result<Vec<Scored>, TrainError> {
+    fn load(&self, piece: Range<usize>) -> Result<Vec<Scored>, TrainError> {
         self.pool.install(|| self.chunks.load(piece, &self.session.interrupt))
     }
 

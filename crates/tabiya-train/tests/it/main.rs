@@ -4,6 +4,7 @@ mod data;
 mod datagen;
 mod generations;
 mod hce;
+mod human;
 mod label;
 mod logistic;
 mod nnue;

@@ -227,3 +227,34 @@ fn ctrl_c_keeps_finished_work_leaves_no_stray_file_and_fails() {
         }
     }
 }
+
+#[test]
+fn train_human_names_games_without_ratings_and_adapts_to_a_player() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let unrated = "[White \"Ann\"]\n[Black \"Bo\"]\n\n1. e4 e5 2. Nf3 *\n\n";
+    fs::write(here.join("unrated.pgn"), unrated.repeat(2)).unwrap();
+    let rated =
+        "[White \"Bo\"]\n[Black \"Ann\"]\n[WhiteElo \"1900\"]\n[BlackElo \"1400\"]\n\n1. d4 f5 *\n";
+    fs::write(here.join("rated.pgn"), rated).unwrap();
+    let train =
+        |rest: &str, status| tabiya(here, &format!("train human --epochs 1 {rest}"), status);
+
+    assert!(train("unrated.pgn --out none", 1).contains("2 games have no rating"));
+    assert!(train("rated.pgn --out none --player Cy", 1).contains("Cy"));
+    assert!(train("rated.pgn --out none --start-from rated.pgn", 1).contains("this is a PGN file"));
+    assert!(!here.join("none").exists());
+
+    let text = train("unrated.pgn rated.pgn --out all", 0);
+    assert!(text.contains("note: 2 games left out: no rating"), "{text}");
+    assert!(text.starts_with("2 positions to train on"), "{text}");
+    assert!(train("unrated.pgn rated.pgn --out all", 0).contains("resuming after epoch 1 of 1"));
+    assert!(train("rated.pgn --out all --start-from all/model.human --force", 1).contains("input"));
+
+    train(
+        "unrated.pgn rated.pgn --out ann --player ann --rating 1100 --start-from all/model.human",
+        0,
+    );
+    let model = tabiya::human::Model::read(here.join("ann/model.human")).unwrap();
+    assert_eq!(model.player_rating(), Some(1200.0));
+}

@@ -1,7 +1,8 @@
-//! `tabiya train`: fitting an evaluation to shards.
+//! `tabiya train`: fitting an evaluation to shards, or a model of people's moves to games.
 
 mod generations;
 mod hce;
+mod human;
 mod logistic;
 mod nnue;
 
@@ -12,7 +13,7 @@ use indicatif::ProgressBar;
 
 use crate::output;
 
-/// Train an evaluation on shards.
+/// Train an evaluation on shards, or a model of people's moves on games.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -29,6 +30,8 @@ enum Model {
     Hce(hce::Args),
     /// Train the logistic evaluation, and report how good it is.
     Logistic(logistic::Args),
+    /// Train a model of people's moves on rated games, or adapt one to a player. Run it again to resume.
+    Human(Box<human::Args>),
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -37,6 +40,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Model::Loop(args) => generations::run(args)?,
         Model::Hce(args) => hce::run(args)?,
         Model::Logistic(args) => logistic::run(args)?,
+        Model::Human(args) => human::run(args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

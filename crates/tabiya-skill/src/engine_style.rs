@@ -24,7 +24,7 @@ pub(crate) fn chances(
         return vec![(Choice::best(lines[0]), 1.0)];
     }
     // The loss, in centipawns, that makes a move e times less likely.
-    let temperature = 100.0 / care;
+    let temperature = 100.0 * (-care).exp();
     let lines = lines.iter().copied().filter(|(_, score)| !score.is_decisive());
     let loss = |score: Score| f64::from(best.raw() - score.raw());
 

@@ -7,8 +7,8 @@ use crate::choice::{Choice, ChoiceKind, share_out};
 
 /// A move that is this much less likely than the likeliest is not considered.
 const TAIL: f32 = 0.02;
-/// Care raises the power of the model's probabilities up to this. More would make play monotonous.
-const MOST_SHARPNESS: f64 = 1.5;
+/// The power of the model's probabilities, which favours the moves that most people agree on.
+const SHARPNESS: f64 = 1.3;
 /// Losses well below this many centipawns are a matter of taste, and the search has no say in them.
 const TOLERANCE: f64 = 50.0;
 /// Beyond about this lead, in centipawns, a pawn more or less matters ever less.
@@ -29,6 +29,9 @@ pub(crate) fn shortlist(mut moves: Vec<(Move, f32)>, most: usize) -> Vec<(Move, 
 }
 
 /// The chance of each of `lines`, which are sorted best first, if it is on the shortlist.
+///
+/// Sharpening and the shortlist take away more mistakes than weak players can spare. Their `care` is
+/// negative, which gives the mistakes back among the natural moves.
 pub(crate) fn chances(
     position: &Position,
     lines: &[(Move, Score)],
@@ -37,13 +40,12 @@ pub(crate) fn chances(
 ) -> Vec<(Choice, f64)> {
     let is_opening = position.fullmove_number() <= OPENING_MOVES
         && position.occupied().into_iter().count() >= OPENING_MEN;
-    let sharpness = if is_opening { 1.0 } else { care.min(MOST_SHARPNESS) };
-    let caution = (care - 1.0).max(0.0);
+    let (sharpness, care) = if is_opening { (1.0, care.max(0.0)) } else { (SHARPNESS, care) };
     let weights = lines.iter().filter_map(|&(mv, score)| {
         let &(_, probability) = shortlist.iter().find(|listed| listed.0 == mv)?;
         let loss = (worth(lines[0].1) - worth(score)) / TOLERANCE;
         // A power and not an exponential, since strong players too blunder now and then.
-        let weight = f64::from(probability).powf(sharpness) * loss.hypot(1.0).powf(-caution);
+        let weight = f64::from(probability).powf(sharpness) * loss.hypot(1.0).powf(-care);
         Some((Choice { mv, score, kind: ChoiceKind::Human }, weight))
     });
     share_out(1.0, weights)

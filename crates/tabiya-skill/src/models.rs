@@ -7,7 +7,7 @@ use crate::{Skill, SkillStyle};
 
 /// Below this rating, pawn structure and king safety count for nothing.
 const POSITIONAL_FROM: u32 = 1050;
-const NETWORK_FROM: u32 = 1950;
+const NETWORK_FROM: u32 = 1500;
 
 impl Skill {
     /// The share of the score to take from the logistic one of the [`models`](Self::models).

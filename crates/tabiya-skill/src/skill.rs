@@ -17,8 +17,6 @@ const TECHNIQUE_FROM: u32 = 750;
 const TECHNIQUE_NODES: u64 = 4_000;
 /// From this rating, the theory of simple endings is known throughout.
 const THEORY_FROM: u32 = 1950;
-/// Any less would divide by zero.
-const LEAST_CARE: f64 = 0.01;
 
 /// The kind of mistakes that a level makes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,7 +68,7 @@ impl Skill {
         self.rating
     }
 
-    /// The one number that calibration sets: with more care, less is lost a move.
+    /// The one number that calibration sets: with more care, less is lost a move. It may be negative.
     pub fn care(self) -> f64 {
         self.settings.care
     }
@@ -78,7 +76,7 @@ impl Skill {
     /// Replaces the calibrated [`care`](Self::care).
     #[must_use]
     pub fn with_care(self, care: f64) -> Self {
-        Self { settings: Settings { care: care.max(LEAST_CARE), ..self.settings }, ..self }
+        Self { settings: Settings { care, ..self.settings }, ..self }
     }
 
     /// Whether to play the search's best move, because the ending is plainly won. Mating a lone king is a

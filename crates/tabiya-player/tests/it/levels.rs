@@ -117,8 +117,8 @@ fn converts(style: SkillStyle, rating: u32, fen: &str) -> bool {
 
 #[test]
 fn from_750_up_both_styles_mate_with_king_and_rook() {
-    // Technique is the same at every rating, but for the evaluation, which changes at 1050 and 1950.
-    let engine = [750, 1050, 1950].map(|rating| (SkillStyle::Engine, rating));
+    // Technique is the same at every rating, but for the evaluation, which changes at 1050 and 1500.
+    let engine = [750, 1050, 1500].map(|rating| (SkillStyle::Engine, rating));
     for (style, rating) in [750, 2600].map(|it| (SkillStyle::Human, it)).into_iter().chain(engine) {
         for fen in ["8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "7K/8/8/8/2k5/8/8/6R1 w - - 0 1"] {
             assert!(converts(style, rating, fen), "{style:?} at {rating} from {fen}");

@@ -104,7 +104,7 @@ fn chance_of_losing(rating: u32, loss: i32) -> f64 {
 #[test]
 fn the_search_takes_over_from_the_model_as_the_rating_rises_but_not_in_matters_of_taste() {
     let [weak, middling, strong] = [450, 2000, 2600].map(|rating| chance_of_losing(rating, 300));
-    assert!((weak - 0.5).abs() < 1e-9 && middling < weak && strong < middling && strong < 0.05);
+    assert!(weak > 0.5 && middling < 0.5 && strong < middling && strong < 0.05);
     assert!(chance_of_losing(2600, 10) > 0.45);
 }
 

@@ -9,7 +9,7 @@ use tabiya_skill::SkillStyle;
 use crate::judged::{self, Judged};
 use crate::mean;
 
-const CARE_RANGE: (f64, f64) = (0.1, 30.0);
+const CARE_RANGE: (f64, f64) = (-4.0, 8.0);
 const BISECTIONS: u32 = 12;
 
 /// A level's search of a position. The care changes only the choice, so one search serves every trial.
@@ -62,8 +62,8 @@ pub(crate) fn run(file: &str, style: SkillStyle) -> Result<()> {
 fn bisect(is_too_low: impl Fn(f64) -> bool) -> f64 {
     let (mut low, mut high) = CARE_RANGE;
     for _ in 0..BISECTIONS {
-        let middle = (low * high).sqrt();
+        let middle = low.midpoint(high);
         *(if is_too_low(middle) { &mut low } else { &mut high }) = middle;
     }
-    (low * high).sqrt()
+    low.midpoint(high)
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use tabiya_eval::RootAdvice;
 
+use super::mate_hunt::MateHunt;
 use super::node::Query;
 use super::node_search::NodeSearch;
 use super::root::{RootMove, RootSearch};
@@ -26,6 +27,7 @@ pub(crate) fn iterative_deepening(
     let lines = job.limits.lines.clamp(1, moves.len());
     let mut stability = Stability::default();
     let mut outcome = Outcome::default();
+    let mut hunt = MateHunt::new(search.worker());
 
     for depth in 1..=job.limits.last_depth() as i32 {
         search.worker().root_depth = depth;
@@ -41,20 +43,23 @@ pub(crate) fn iterative_deepening(
             }
             sort_best_first(&mut moves[..=pv_index]);
         }
+        let is_cut_short = search.worker().stopped;
+        hunt.catch_up(search, &moves);
         let worker = search.worker();
         if worker.is_main {
             // A pass that stopped before trying every defence has not proved a loss.
             let is_unproven = |root: &RootMove| root.depth == depth && value::is_loss(root.value);
             // Nor do the lines of two depths compare, so several come from a finished one.
-            if !(worker.stopped && (lines > 1 || is_unproven(&moves[0]))) {
+            if !(is_cut_short && (lines > 1 || is_unproven(&moves[0]))) {
                 outcome.depth = moves[0].depth as u32;
                 outcome.lines = moves[..lines].iter().map(RootMove::reported).collect();
             }
+            outcome.lines[0] = hunt.best_line(worker, std::mem::take(&mut outcome.lines[0]));
             worker.update_counters(&mut outcome);
             observer.report(&outcome);
             stability.follow(moves[0].advice.mv, moves[0].value);
         }
-        let effort = moves[0].nodes as f64 / worker.nodes as f64;
+        let effort = moves[0].nodes as f64 / (worker.nodes - hunt.nodes) as f64;
         if worker.stopped
             || (worker.is_main && worker.has_done_enough(&outcome, effort, &stability))
         {
@@ -71,7 +76,7 @@ fn sort_best_first(moves: &mut [RootMove]) {
 impl RootSearch<'_, '_> {
     /// Aspiration windows: brings the best of `moves` to the front, looking first in a narrow window
     /// around the last score, and widening it on a fail low or a fail high.
-    fn aspiration_search(&mut self, moves: &mut [RootMove]) {
+    pub(super) fn aspiration_search(&mut self, moves: &mut [RootMove]) {
         let root_depth = self.search.worker().root_depth;
         let rank = moves[0].advice.rank;
         let peers = moves.iter().take_while(|root| root.advice.rank == rank).count();

@@ -33,6 +33,8 @@ pub(crate) struct Context {
     pub(super) threats: Bitboard,
     /// The moves one, two and four plies ago.
     pub(super) previous: [PieceTo; 3],
+    /// Whether the side to move is on a mate hunt.
+    pub(super) is_hunting: bool,
 }
 
 impl Context {

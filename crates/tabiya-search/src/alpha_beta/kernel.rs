@@ -11,6 +11,7 @@ use tabiya_eval::Score;
 use super::correction::CorrectionKeys;
 use super::history::PieceTo;
 use super::hooks::Hooks;
+use super::mating_net;
 use super::worker::Worker;
 use crate::value;
 
@@ -55,6 +56,15 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         keys: CorrectionKeys,
         raw_eval: i32,
     ) -> i32 {
+        if let Some(hunter) = self.worker.hunter() {
+            return mating_net::evaluate(
+                self.cpu,
+                position,
+                hunter,
+                raw_eval,
+                self.worker.logarithms,
+            );
+        }
         // An advantage fades as the fifty-move rule nears, which makes the search seek progress.
         let faded = raw_eval * (256 - position.halfmove_clock().min(100) as i32) / 256;
         let learned =

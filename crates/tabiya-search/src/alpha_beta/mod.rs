@@ -2,7 +2,7 @@
 //!
 //! | Half | Files | Compiled |
 //! |---|---|---|
-//! | The root | [`deepening`] drives [`root`] | Once |
+//! | The root | [`deepening`] drives [`root`] and [`mate_hunt`] | Once |
 //! | The nodes below it | [`pvs`], [`pruning`] and [`qsearch`], as methods of [`kernel`]'s type | For each evaluator, guide and instruction set |
 //!
 //! The first calls the second through [`NodeSearch`]. Both keep their state in a [`Worker`].
@@ -15,6 +15,8 @@ mod history;
 mod hooks;
 mod kernel;
 mod lmr;
+mod mate_hunt;
+mod mating_net;
 mod node;
 mod node_search;
 mod picker;

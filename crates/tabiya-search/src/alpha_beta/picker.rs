@@ -5,11 +5,14 @@ use tabiya_board::cpu::Cpu;
 use tabiya_board::{Bitboard, MAX_MOVES, Move, Position, Role, attacks};
 
 use super::history::{Context, History};
+use super::mating_net::count_replies;
 
 /// What a quiet check counts for, in units of history.
 const CHECK_BONUS: i32 = 6000;
 /// What it counts for that a piece leaves a square where a lesser one could take it.
 const ESCAPE_BONUS: i32 = 8000;
+/// What it counts for in a mate hunt that a move leaves no reply; two replies halve it.
+const FORCING_BONUS: i32 = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -135,6 +138,9 @@ impl MovePicker {
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
             self.generate_quiet(position, history, context);
+            if context.is_hunting {
+                self.prefer_forcing_moves(cpu, position);
+            }
         }
         if self.stage == Stage::Quiet {
             while let Some(ScoredMove { mv, .. }) = self.take_best() {
@@ -178,6 +184,14 @@ impl MovePicker {
             let bonus = i32::from(checking[role].contains(mv.to())) * CHECK_BONUS
                 + (is_unsafe(mv.from()) - is_unsafe(mv.to())) * ESCAPE_BONUS;
             *priority = ((history.quiet(position, context, *mv) + bonus) >> 2) as i16;
+        }
+    }
+
+    #[cold]
+    fn prefer_forcing_moves(&mut self, cpu: impl Cpu, position: &Position) {
+        for ScoredMove { mv, priority } in &mut self.moves[self.bad_noisy..] {
+            let bonus = 2 * FORCING_BONUS / (2 + count_replies(cpu, position, *mv));
+            *priority = priority.saturating_add((bonus >> 2) as i16);
         }
     }
 
@@ -302,7 +316,7 @@ mod tests {
                     break;
                 }
                 let threats = position.attacked_by(!position.side_to_move());
-                let context = Context { threats, previous: [PieceTo::NONE; 3] };
+                let context = Context { threats, previous: [PieceTo::NONE; 3], is_hunting: true };
                 let mut picker = MovePicker::all(Some(*tt_move.get(&legal)), played[0]);
                 let mut picked: Vec<_> =
                     std::iter::from_fn(|| picker.next(Baseline, &position, &history, &context)).collect();

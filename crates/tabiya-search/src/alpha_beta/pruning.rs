@@ -9,6 +9,7 @@ use super::history::PieceTo;
 use super::hooks::Hooks;
 use super::kernel::Kernel;
 use super::lmr::PLY;
+use super::mating_net::{FEW_MOVES, count_moves, count_replies};
 use super::node::{MoveInfo, Node, Query};
 use super::picker::{MovePicker, checking_squares, see_ge};
 use crate::transposition::{Bounds, Entry};
@@ -21,6 +22,12 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         let Query { alpha, beta, depth, ply, .. } = node.query;
         // Margins say nothing about mates.
         if value::is_decisive(beta) {
+            return Continue(());
+        }
+        // The pruning below assumes that some move does no harm, which fails in zugzwang.
+        if self.worker.hunter() == Some(!node.position.side_to_move())
+            && count_moves(self.cpu, node.position) <= FEW_MOVES
+        {
             return Continue(());
         }
         let eval = node.tt_entry.refine(node.static_eval);
@@ -141,7 +148,9 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
     ) -> bool {
         let (position, depth, p) = (node.position, node.query.depth, &self.worker.parameters);
         // A mate often begins with a move that looks pointless.
-        if value::is_win(alpha) {
+        if value::is_win(alpha)
+            || (self.worker.is_hunting(position) && count_replies(self.cpu, position, info.mv) <= 1)
+        {
             return false;
         }
         // SEE pruning of captures and promotions.

@@ -9,6 +9,7 @@ use tabiya_eval::{MAX_PLY, Score, Selectivity, TableResult};
 use super::correction::CorrectionKeys;
 use super::hooks::Hooks;
 use super::kernel::Kernel;
+use super::mating_net::count_moves;
 use super::node::{LATE_HALFMOVE, MoveInfo, Node, Query};
 use super::picker::{MovePicker, is_legal};
 use super::updates::SearchedMoves;
@@ -130,7 +131,9 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             }
         }
         // Experience probe: like a TT hit, from an earlier game.
-        if let Some(known) = self.hooks.recall(position) {
+        if let Some(known) = self.hooks.recall(position)
+            && self.worker.hunter().is_none()
+        {
             tt_entry.mv = tt_entry.mv.or(Some(known.mv));
             let needs_line = PV && known.score.is_decisive();
             let score = value::relative_to_root(known.score.raw(), query.ply);
@@ -279,7 +282,10 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         let (ply, cut_node) = (node.query.ply + 1, node.query.cut_node);
         let may_extend = ply < 2 * self.worker.root_depth as usize;
         // Check extension: a check forces the reply, so the pair of moves costs one ply.
-        if child.in_check() && may_extend && depth < node.query.depth {
+        // In a mate hunt, so does any move with only one reply.
+        let is_forcing = child.in_check()
+            || (self.worker.is_hunting(node.position) && count_moves(self.cpu, child) <= 1);
+        if is_forcing && may_extend && depth < node.query.depth {
             depth += 1;
         }
         let mut score = alpha + 1;

@@ -7,6 +7,7 @@ use tabiya_eval::MAX_PLY;
 use super::correction::CorrectionKeys;
 use super::hooks::Hooks;
 use super::kernel::Kernel;
+use super::mating_net::mating_move;
 use super::node::LATE_HALFMOVE;
 use super::picker::{MovePicker, is_legal, see_ge};
 use crate::transposition::{Bounds, Entry};
@@ -72,6 +73,14 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             }
             alpha = alpha.max(best);
             futile_below = static_eval + self.worker.parameters.qsearch_futility_margin();
+            if self.worker.is_hunting(position)
+                && let Some(mv) = mating_move(self.cpu, position)
+            {
+                if PV {
+                    self.worker.stack.pv[ply].push(mv);
+                }
+                return value::mate_in(ply + 1);
+            }
         }
 
         let tt_move = tt_entry

@@ -90,7 +90,8 @@ impl Worker<'_> {
 
         // A gain by capture is no fault of the static evaluation.
         let is_positional = static_eval != NONE && !mv.is_some_and(|mv| position.is_noisy(mv));
-        if is_positional && !value::is_decisive(score) && bounds.settles(score, static_eval) {
+        let is_estimate = !value::is_decisive(score) && self.hunter().is_none();
+        if is_positional && is_estimate && bounds.settles(score, static_eval) {
             let keys = CorrectionKeys::of(position, self.stack.frames[ply].previous);
             self.correction.update(keys, depth, score - static_eval);
         }

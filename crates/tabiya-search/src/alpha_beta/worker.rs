@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use tabiya_board::{Bitboard, Move, Position};
+use tabiya_board::{Bitboard, Color, Key, Move, Position};
 
 use super::correction::CorrectionHistory;
 use super::history::{Context, History, PieceTo};
@@ -13,14 +13,16 @@ use super::thread_data::{Logarithms, ThreadData};
 use crate::Outcome;
 use crate::parameters::Parameters;
 use crate::time::TimeManager;
-use crate::transposition::TranspositionTable;
+use crate::transposition::TableView;
 
 /// Nodes between looks at the clock and the flags: well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
 
 pub(crate) struct Worker<'a> {
     pub(crate) job: Job<'a>,
-    pub(crate) tt: &'a TranspositionTable,
+    pub(crate) tt: TableView<'a>,
+    /// The side that looks for mate, during a mate hunt.
+    hunter: Option<Color>,
     pub(crate) parameters: Parameters,
     pub(super) time_manager: TimeManager,
     progress: &'a Progress,
@@ -51,7 +53,8 @@ impl<'a> Worker<'a> {
         stack.start(shared.job.game);
         Self {
             job: shared.job,
-            tt: shared.tt,
+            tt: TableView { table: shared.tt, salt: Key(0) },
+            hunter: None,
             parameters: shared.parameters,
             time_manager: TimeManager::new(shared.job.limits),
             progress: &shared.progress,
@@ -70,6 +73,24 @@ impl<'a> Worker<'a> {
             overdue: false,
             stopped: false,
         }
+    }
+
+    /// Begins or ends a mate hunt, whose entries in the table are apart from all others.
+    pub(super) fn set_hunter(&mut self, hunter: Option<Color>) {
+        const SALTS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD1B5_4A32_D192_ED03];
+        self.hunter = hunter;
+        self.tt.salt = Key(hunter.map_or(0, |color| SALTS[color.index()]));
+    }
+
+    #[inline(always)]
+    pub(super) fn hunter(&self) -> Option<Color> {
+        self.hunter
+    }
+
+    /// Whether the side to move is on a mate hunt.
+    #[inline(always)]
+    pub(super) fn is_hunting(&self, position: &Position) -> bool {
+        self.hunter == Some(position.side_to_move())
     }
 
     /// The principal variation of the last PV node at `ply`.
@@ -105,13 +126,17 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub(crate) fn context(&self, position: &Position, ply: usize) -> Context {
         let threats = position.attacked_by(!position.side_to_move());
-        Context { threats, previous: self.stack.moves_before(ply) }
+        Context { threats, is_hunting: self.is_hunting(position), ..self.cheap_context(ply) }
     }
 
     /// A context for nodes where the order of quiet moves matters too little to find the threats.
     #[inline(always)]
     pub(super) fn cheap_context(&self, ply: usize) -> Context {
-        Context { threats: Bitboard::EMPTY, previous: self.stack.moves_before(ply) }
+        Context {
+            threats: Bitboard::EMPTY,
+            previous: self.stack.moves_before(ply),
+            is_hunting: false,
+        }
     }
 
     #[inline(always)]
@@ -142,7 +167,7 @@ impl<'a> Worker<'a> {
         outcome.selective_depth = outcome.selective_depth.max(self.selective_depth as u32);
         outcome.nodes = self.share_counts();
         outcome.tbhits = self.progress.tbhits.load(Relaxed);
-        outcome.hashfull = self.tt.hashfull();
+        outcome.hashfull = self.tt.table.hashfull();
         outcome.elapsed = self.job.control.clock.elapsed();
     }
 

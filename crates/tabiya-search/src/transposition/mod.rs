@@ -4,12 +4,15 @@
 //! That is no worse than a key collision, and the search checks every move that it reads.
 
 mod hints;
+mod view;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use tabiya_board::{Key, Move};
+use tabiya_eval::Score;
 
+pub(crate) use self::view::TableView;
 use crate::value;
 
 /// The transposition table could not be given the size asked for, and is unchanged.
@@ -77,6 +80,11 @@ impl Entry {
         let is_nearer =
             !value::is_decisive(self.score) && self.bounds.settles(self.score, static_eval);
         if is_nearer { self.score } else { static_eval }
+    }
+
+    /// The plies to a mate that this entry proves, negative if the side to move is mated.
+    pub(crate) fn proven_mate(self) -> Option<i32> {
+        Score::from_raw(self.score)?.mate_plies().filter(|_| self.bounds.settles(self.score, 0))
     }
 
     /// The depth is stored plus two, so that only an unused slot is zero.

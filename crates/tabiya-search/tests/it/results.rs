@@ -56,6 +56,49 @@ fn a_quiet_mate_threat_is_seen_from_far_behind() {
     assert_eq!(searcher().search(&game, &Limits::depth(12)).score(), Score::mate_in(3));
 }
 
+/// White is far ahead, and has better than winning more material.
+const HUNTED_MATES: [&str; 2] = [
+    "r2k4/1Q2n3/6P1/8/3PNK1P/b1P1P3/2P2P2/rR6 w",
+    "6nr/1Bk1r2p/6P1/p2Q4/PpnbP1PP/2NP4/2P4R/R1BK4 w",
+];
+
+#[test]
+fn a_decided_position_is_searched_for_mate_by_either_side() {
+    for fen in HUNTED_MATES {
+        let (mut game, limits) = (game(fen, ""), Limits::nodes(40_000));
+        let winner = checked_search(&mut searcher(), &game, &limits);
+        assert!(winner.score().mate_moves() > Some(0), "{fen}");
+        game.play(winner.best_move().unwrap()).unwrap();
+        let loser = checked_search(&mut searcher(), &game, &limits);
+        assert!(loser.score().mate_moves().is_some_and(|moves| moves < 0), "{fen}");
+    }
+}
+
+#[test]
+fn a_mate_once_found_is_carried_out_with_hardly_any_search() {
+    for fen in HUNTED_MATES {
+        let (mut game, mut searcher) = (game(fen, ""), searcher());
+        let mut outcome = checked_search(&mut searcher, &game, &Limits::nodes(40_000));
+        let mut moves = outcome.score().mate_moves().unwrap();
+        while moves > 1 {
+            game.play(outcome.best_move().unwrap()).unwrap();
+            game.play(crate::searcher().search(&game, &Limits::depth(6)).best_move().unwrap())
+                .unwrap();
+            outcome = checked_search(&mut searcher, &game, &Limits::nodes(200));
+            let left = outcome.score().mate_moves().unwrap();
+            assert!((1..moves).contains(&left), "{fen}");
+            moves = left;
+        }
+    }
+}
+
+#[test]
+fn a_mate_hunt_that_finds_nothing_leaves_the_score_alone() {
+    let rook_up = game("1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQk", "");
+    let outcome = checked_search(&mut searcher(), &rook_up, &Limits::nodes(40_000));
+    assert!((Score::cp(450)..Score::cp(620)).contains(&outcome.score()), "{outcome:?}");
+}
+
 #[test]
 fn a_mate_limit_finds_a_sacrifice_into_zugzwang_and_ends_without_a_mate() {
     let mut limits = Limits::default();

@@ -15,6 +15,9 @@ use crate::{Choice, Level, engine_style, human_style, technique};
 const TECHNIQUE_FROM: u32 = 750;
 /// The nodes that the others take to finish a won ending.
 const TECHNIQUE_NODES: u64 = 4_000;
+/// Before it comes to that, they add this care, and look far enough to see a stalemate.
+const FINISHING_CARE: f64 = 2.0;
+const FINISHING_NODES: u64 = 100;
 /// From this rating, the theory of simple endings is known throughout.
 const THEORY_FROM: u32 = 1950;
 
@@ -82,7 +85,11 @@ impl Skill {
     /// Whether to play the search's best move, because the ending is plainly won. Mating a lone king is a
     /// drill, and so is getting on with it after some moves of shuffling. The weakest know neither.
     pub fn shows_technique(self, position: &Position) -> bool {
-        self.rating >= TECHNIQUE_FROM && technique::is_called_for(position)
+        self.is_finishing(position) && technique::is_drill(position)
+    }
+
+    fn is_finishing(self, position: &Position) -> bool {
+        self.rating >= TECHNIQUE_FROM && technique::is_won(position)
     }
 
     /// Whether the search may use knowledge of simple endings.
@@ -108,7 +115,13 @@ impl Skill {
 
     /// The nodes to search, or those for each move of the shortlist if there is one. One ply must be finished.
     pub fn nodes(self, position: &Position) -> u64 {
-        if self.shows_technique(position) { TECHNIQUE_NODES } else { self.settings.nodes }
+        if self.shows_technique(position) {
+            TECHNIQUE_NODES
+        } else if self.is_finishing(position) {
+            self.settings.nodes.max(FINISHING_NODES)
+        } else {
+            self.settings.nodes
+        }
     }
 
     /// How many of the best moves in `position` need an exact score, at most.
@@ -128,9 +141,10 @@ impl Skill {
         lines.sort_by_key(|&(_, score)| Reverse(score));
         lines.truncate(self.lines(position));
         let Some(&best) = lines.first() else { return Vec::new() };
+        let care = self.care() + if self.is_finishing(position) { FINISHING_CARE } else { 0.0 };
         let chances = match self.style {
-            SkillStyle::Human => human_style::chances(position, &lines, shortlist, self.care()),
-            SkillStyle::Engine => engine_style::chances(position, &lines, self.care()),
+            SkillStyle::Human => human_style::chances(position, &lines, shortlist, care),
+            SkillStyle::Engine => engine_style::chances(position, &lines, care),
         };
         if chances.is_empty() { vec![(Choice::best(best), 1.0)] } else { chances }
     }

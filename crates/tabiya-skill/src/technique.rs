@@ -9,13 +9,17 @@ const MOST_DEFENCE: usize = 5;
 /// Plies without a capture or a pawn's move. After two more, a position could stand a third time.
 const SHUFFLING: u32 = 6;
 
-/// Whether the ending is won, and the mover faces a lone king or is getting nowhere.
-pub(crate) fn is_called_for(position: &Position) -> bool {
+/// Whether the mover is far ahead, and the defender has little left.
+pub(crate) fn is_won(position: &Position) -> bool {
     let us = position.side_to_move();
     let material = |side| pieces(position, side) + count(position, side, Role::Pawn);
-    let is_won =
-        pieces(position, !us) <= MOST_DEFENCE && material(us) >= material(!us) + WINNING_LEAD;
-    is_won && (material(!us) == 0 || position.halfmove_clock() >= SHUFFLING)
+    pieces(position, !us) <= MOST_DEFENCE && material(us) >= material(!us) + WINNING_LEAD
+}
+
+/// Whether the mover faces a lone king, or is getting nowhere.
+pub(crate) fn is_drill(position: &Position) -> bool {
+    !position.by_color(!position.side_to_move()).has_several()
+        || position.halfmove_clock() >= SHUFFLING
 }
 
 /// Whether the mover would have to mate with the help of a knight, which few club players can.

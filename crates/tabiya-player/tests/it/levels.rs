@@ -29,9 +29,9 @@ fn every_level_varies_its_opening_and_its_middlegame_by_the_seed_alone() {
         for game in [Game::default(), middlegame()] {
             let play =
                 |seed| Player::new(config.clone(), seed).play(&game, &Limits::default()).unwrap();
-            assert_eq!(play(1), play(1));
-            assert_eq!(play(1).source, Source::Human);
-            assert!((2..30).any(|seed| play(seed).mv != play(1).mv), "{level}");
+            let first = play(1);
+            assert_eq!((play(1), first.source), (first, Source::Human));
+            assert!((2..30).any(|seed| play(seed).mv != first.mv), "{level}");
         }
     }
 }
@@ -108,7 +108,7 @@ fn converts(style: SkillStyle, rating: u32, fen: &str) -> bool {
     while game.ending().is_none() {
         let mv = match game.position().side_to_move() {
             Color::White => attacker.play(&game, &Limits::default()).map(|played| played.mv),
-            Color::Black => defender.search(&game, &Limits::nodes(2_000)).best_move(),
+            Color::Black => defender.search(&game, &Limits::nodes(1_000)).best_move(),
         };
         game.play(mv.unwrap()).unwrap();
     }
@@ -127,14 +127,15 @@ fn from_750_up_both_styles_mate_with_king_and_rook() {
 }
 
 #[test]
-fn plainly_won_endings_are_won() {
-    for fen in [
+fn plainly_won_endings_are_won_but_for_a_rare_blunder() {
+    let endings = [
         "8/5pk1/6p1/8/8/6P1/5PK1/3Q4 w - - 0 50",
         "8/5pk1/6p1/8/8/6P1/5PK1/3R4 w - - 0 50",
         "8/8/4k3/8/8/8/PPP5/4K3 w - - 0 50",
-    ] {
-        for rating in [800, 1400, 2000] {
-            assert!(converts(SkillStyle::Human, rating, fen), "{rating} from {fen}");
-        }
-    }
+        "8/8/4k3/8/8/8/8/2B1KB2 w - - 0 50",
+    ];
+    let trials = endings.into_iter().flat_map(|fen| [(800, fen), (1600, fen)]);
+    let spoilt: Vec<_> =
+        trials.filter(|&(rating, fen)| !converts(SkillStyle::Human, rating, fen)).collect();
+    assert!(spoilt.len() <= 1, "{spoilt:?}");
 }

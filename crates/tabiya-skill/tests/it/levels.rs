@@ -108,6 +108,18 @@ fn the_search_takes_over_from_the_model_as_the_rating_rises_but_not_in_matters_o
     assert!(chance_of_losing(2600, 10) > 0.45);
 }
 
+#[test]
+fn a_won_ending_is_played_with_more_care_from_750_up() {
+    let position: Position = "7k/8/5K1p/7P/8/8/8/6Q1 w - - 0 60".parse().unwrap();
+    let [stalemate, mate] = ["Qg6", "Qg7#"].map(|san| position.parse_san(san).unwrap());
+    let lines = [(stalemate, Score::ZERO), (mate, Score::mate_in(1))];
+    let [beginner, learner] = [600, 750].map(|rating| {
+        let skill = Skill::new(SkillStyle::Human, rating);
+        skill.chances(&position, lines, &[(stalemate, 0.1), (mate, 0.9)])[1].1
+    });
+    assert!(beginner > 0.1 && learner < 0.01, "{beginner}, {learner}");
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -37,6 +37,7 @@ fn it_has_the_common_options_in_both_protocols() {
 fn an_option_without_effect_says_so_each_time_that_it_is_sent() {
     for (option, enabler) in [
         ("UCI_Elo value 450", "UCI_LimitStrength value true"),
+        ("Skill Style value Engine", "Skill Level value 3"),
         ("MCTS Memory value 32", "MCTS value Single"),
     ] {
         let [option, enabler] = [option, enabler].map(|it| format!("setoption name {it}"));

@@ -1,6 +1,7 @@
 //! The levels, as a client meets them.
 
 use std::collections::HashSet;
+use std::process::Command;
 use std::time::Duration;
 
 use tabiya_board::{Game, Move, Position};
@@ -137,6 +138,35 @@ fn a_rating_plays_as_the_librarys_player_does() {
             }
         }
     }
+}
+
+#[test]
+fn a_users_model_plays_until_it_is_unset_and_a_wrong_file_changes_nothing() {
+    let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
+    let [model, wrong] =
+        ["human-v1.human", "logistic-v1.json"].map(|it| format!("{fixtures}/{it}"));
+    let moves = |files: &[&str]| {
+        let mut savant = start(&[("Skill Level", "5"), ("Skill Seed", "1")]);
+        for file in files {
+            savant.set_option("HumanFile", file).unwrap();
+        }
+        let mut game = Game::default();
+        while game.moves().len() < 16 && game.ending().is_none() {
+            game.play(think(&mut savant, &game)).unwrap();
+        }
+        game.moves().to_vec()
+    };
+    let (embedded, own) = (moves(&[]), moves(&[&model]));
+    assert_ne!(own, embedded);
+    assert_eq!([moves(&[&model, &wrong]), moves(&[&model, ""])], [own, embedded]);
+
+    let refusal =
+        Command::new(SAVANT).arg(format!("setoption name HumanFile value {wrong}")).output();
+    let refusal = String::from_utf8(refusal.unwrap().stdout).unwrap();
+    assert!(
+        refusal.contains("HumanFile is unchanged") && refusal.contains("logistic-v1.json"),
+        "{refusal}"
+    );
 }
 
 #[test]

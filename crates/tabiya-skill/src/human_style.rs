@@ -9,6 +9,8 @@ use crate::choice::{Choice, ChoiceKind, share_out};
 const TAIL: f32 = 0.02;
 /// The power of the model's probabilities, which favours the moves that most people agree on.
 const SHARPNESS: f64 = 1.3;
+/// Captures are often the likeliest moves, so sharpening alone would play more of them than people do.
+const CAPTURE_WEIGHT: f64 = 0.75;
 /// Losses well below this many centipawns are a matter of taste, and the search has no say in them.
 const TOLERANCE: f64 = 50.0;
 /// Beyond about this lead, in centipawns, a pawn more or less matters ever less.
@@ -40,12 +42,17 @@ pub(crate) fn chances(
 ) -> Vec<(Choice, f64)> {
     let is_opening = position.fullmove_number() <= OPENING_MOVES
         && position.occupied().into_iter().count() >= OPENING_MEN;
-    let (sharpness, care) = if is_opening { (1.0, care.max(0.0)) } else { (SHARPNESS, care) };
+    let care = if is_opening { care.max(0.0) } else { care };
+    let appeal = |mv, probability: f64| match position.captured(mv) {
+        _ if is_opening => probability,
+        Some(_) => CAPTURE_WEIGHT * probability.powf(SHARPNESS),
+        None => probability.powf(SHARPNESS),
+    };
     let weights = lines.iter().filter_map(|&(mv, score)| {
         let &(_, probability) = shortlist.iter().find(|listed| listed.0 == mv)?;
         let loss = (worth(lines[0].1) - worth(score)) / TOLERANCE;
         // A power and not an exponential, since strong players too blunder now and then.
-        let weight = f64::from(probability).powf(sharpness) * loss.hypot(1.0).powf(-care);
+        let weight = appeal(mv, probability.into()) * loss.hypot(1.0).powf(-care);
         Some((Choice { mv, score, kind: ChoiceKind::Human }, weight))
     });
     share_out(1.0, weights)

@@ -39,6 +39,10 @@ pub(super) struct MateHunt {
 
 impl MateHunt {
     pub(super) fn new(worker: &mut Worker<'_>) -> Self {
+        // The table does not know this game, in which the way to its mate might repeat a third time.
+        if worker.stack.game_has_repeated() {
+            return Self::default();
+        }
         let position = worker.job.game.position();
         let recalled = Color::ALL.into_iter().find_map(|hunter| {
             worker.set_hunter(Some(hunter));

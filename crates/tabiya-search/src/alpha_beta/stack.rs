@@ -104,6 +104,13 @@ impl Stack {
         [one, two, ply.checked_sub(2).map_or(PieceTo::NONE, |ply| self.frames[ply].previous[1])]
     }
 
+    /// Whether a position that could still come back has stood twice in the game.
+    pub(super) fn game_has_repeated(&self) -> bool {
+        let oldest = REVERSIBLE_PLIES.saturating_sub(self.frames[0].reversible);
+        let keys = &self.keys[oldest..=REVERSIBLE_PLIES];
+        (1..keys.len()).any(|index| keys[..index].contains(&keys[index]))
+    }
+
     /// A position met again below the root is as good as drawn, since either side could repeat
     /// once more. One from the game must really stand for the third time.
     #[inline(always)]

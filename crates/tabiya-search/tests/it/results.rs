@@ -93,6 +93,16 @@ fn a_mate_once_found_is_carried_out_with_hardly_any_search() {
 }
 
 #[test]
+fn a_remembered_mate_is_not_followed_into_a_repetition() {
+    let mut searcher = searcher();
+    let first = game("2k5/8/8/3K4/8/8/8/7R w", "");
+    let mate = checked_search(&mut searcher, &first, &Limits::nodes(60_000));
+    assert_eq!((best_san(&first, &mate).as_str(), mate.score().is_mate()), ("Kc6", true));
+    let again = game("2k5/8/2K5/8/8/8/8/7R b", "c8d8 c6d5 d8c8 d5c6 c8d8 c6d5 d8c8");
+    assert_ne!(best_san(&again, &checked_search(&mut searcher, &again, &Limits::depth(8))), "Kc6");
+}
+
+#[test]
 fn a_mate_hunt_that_finds_nothing_leaves_the_score_alone() {
     let rook_up = game("1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQk", "");
     let outcome = checked_search(&mut searcher(), &rook_up, &Limits::nodes(40_000));

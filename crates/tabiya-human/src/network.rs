@@ -173,9 +173,13 @@ fn spread(table: &mut [Row], rows: &[u16], gradient: Row) {
 fn softmax(logits: &mut [f32]) {
     let top = logits.iter().copied().fold(f32::MIN, f32::max);
     // The floor keeps every probability's logarithm finite.
-    logits.iter_mut().for_each(|logit| *logit = (*logit - top).max(-30.0).exp());
+    for logit in &mut *logits {
+        *logit = (*logit - top).max(-30.0).exp();
+    }
     let total: f32 = logits.iter().sum();
-    logits.iter_mut().for_each(|weight| *weight /= total);
+    for weight in logits {
+        *weight /= total;
+    }
 }
 
 #[cfg(test)]

@@ -45,14 +45,14 @@ impl Past {
 impl<'a> History<'a> {
     pub(super) fn new(positions: &'a [Position], played: &[Move]) -> Self {
         let (ply, now) = (played.len(), &positions[played.len()]);
-        let back = |ago| Board::new(&positions[ply.checked_sub(ago).unwrap_or(ply)]);
-        let [white, black] = back(1).control;
+        let board = |ago| Board::new(&positions[ply.checked_sub(ago).unwrap_or(ply)]);
+        let [white, black] = board(1).control;
         Self {
             us: now.side_to_move(),
             repeatable: &positions[ply.saturating_sub(now.halfmove_clock().min(100) as usize)..],
             their_move: Past::new(positions, played, 1),
             our_move: Past::new(positions, played, 2),
-            last_turn: back(2),
+            last_turn: board(2),
             were_en_prise: white.en_prise | black.en_prise,
         }
     }

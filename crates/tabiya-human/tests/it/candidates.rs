@@ -40,7 +40,9 @@ fn hidden_moves_are_as_unknown_as_in_a_fen() {
 fn stored_scores_come_back() {
     let position = *game("e4 d5").position();
     let (all, mut numbers) = ([Scores::deep(&position), Scores::shallow(&position)], Vec::new());
-    all.iter().for_each(|scores| scores.store(&mut numbers));
+    for scores in &all {
+        scores.store(&mut numbers);
+    }
     let mut rest = &numbers[..];
     assert_eq!([(); 2].map(|()| Scores::restore(&position, &mut rest).unwrap()), all);
     assert_eq!(Scores::restore(&position, &mut &numbers[..40]), None);

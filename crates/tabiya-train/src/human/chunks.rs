@@ -60,7 +60,9 @@ impl Chunks {
             |&at: &usize| at == 0 || seats[at].game_key != seats[at - 1].game_key;
         let boundary = (wanted..seats.len()).find(is_between_games).unwrap_or(0);
         let mut hasher = crc32fast::Hasher::new();
-        seats.iter().for_each(|seat| seat.hash(&mut hasher));
+        for seat in &seats {
+            seat.hash(&mut hasher);
+        }
         Self { seats, boundary, checksum: hasher.finalize(), folder: run.join(SCORES) }
     }
 

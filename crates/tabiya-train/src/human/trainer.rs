@@ -198,7 +198,9 @@ impl Trainer {
             };
             let seats = self.load(piece)?;
             let fits: Vec<_> = self.pool.install(|| seats.into_par_iter().map(measure).collect());
-            fits.into_iter().for_each(|(rating, fit)| report.add(rating, fit));
+            for (rating, fit) in fits {
+                report.add(rating, fit);
+            }
         }
         Ok(report)
     }

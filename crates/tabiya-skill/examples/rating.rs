@@ -83,10 +83,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let temperings = match &arguments[..] {
         [_] => vec![Tempering::default()],
-        [_, flag] if flag == "--grid" => [0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
+        [_, flag] if flag == "--grid" => [0.7, 0.8, 0.9, 1.0]
             .into_iter()
             .flat_map(|weight| {
-                [200.0, 400.0, 800.0].map(|saturation| Tempering { weight, saturation })
+                [400.0, 800.0, 1_600.0].map(|saturation| Tempering { weight, saturation })
             })
             .collect(),
         _ => return Err("usage: rating FILE.pgn [--grid]".into()),

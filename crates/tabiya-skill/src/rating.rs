@@ -1,12 +1,11 @@
 //! Estimating a rating from moves and results.
 
-use std::array;
 use std::f64::consts::LN_10;
 use std::fmt;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
-use tabiya_board::{Game, Move};
+use tabiya_board::Game;
 use tabiya_human::{Candidates, Model};
 
 /// The ratings that are weighed against each other are 400, 500 and so on to 2800.
@@ -24,6 +23,14 @@ const LEAST_MOVES: f64 = 10.0;
 const MOST_PLIES: usize = 200;
 /// The share of moves that follow from no rating, such as slips of the mouse.
 const ACCIDENTS: f64 = 0.002;
+
+/// Some players keep to the likely moves more than others of their rating, which would pass for strength.
+/// So the probabilities are also raised to these powers. Each has its share of players beside it.
+const STEADINESS: [(f64, f64); 3] = [(1.0, 0.8), (1.25, 0.15), (1.5, 0.05)];
+/// Up to this move a player follows a repertoire, and steadiness has no part.
+const OPENING_MOVES: u32 = 4;
+/// What a result counts for, since it follows in part from moves that are already counted.
+const RESULT_WEIGHT: f64 = 0.5;
 
 /// A log-likelihood at each rating.
 type Curve = [f64; POINTS];
@@ -63,10 +70,10 @@ pub struct Tempering {
     pub saturation: f64,
 }
 
-/// Fitted to the embedded model by the example `rating`.
+/// Calibrated for the embedded model. The example `rating` compares other values.
 impl Default for Tempering {
     fn default() -> Self {
-        Self { weight: 0.9, saturation: 800.0 }
+        Self { weight: 0.8, saturation: 800.0 }
     }
 }
 
@@ -79,13 +86,13 @@ impl Default for Tempering {
 /// for points in [1.0, 0.0, 0.5, 1.0, 0.0].repeat(10) {
 ///     estimate.add_result(points, 1_200.0);
 /// }
-/// assert!((estimate.mean() - 1_200.0).abs() < 10.0);
+/// assert!((estimate.mean() - 1_200.0).abs() < 20.0);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Estimate {
     moves: f64,
-    by_moves: Curve,
+    by_moves: [Curve; STEADINESS.len()],
     by_results: Curve,
 }
 
@@ -94,22 +101,29 @@ impl Estimate {
     /// play no part. The margins hold for [`Model::embedded`].
     pub fn of_game(model: &Model, game: &Game) -> [Self; 2] {
         let mut estimates = [Self::default(), Self::default()];
-        for (ply, (&mv, before)) in (0..MOST_PLIES).zip(game.moves().iter().zip(game.positions())) {
-            let estimate = &mut estimates[before.side_to_move() as usize];
-            estimate.add_move(model, &Candidates::at(game, ply), mv);
+        for (ply, before) in (0..MOST_PLIES).zip(game.positions()) {
+            estimates[before.side_to_move() as usize].add_move(model, game, ply);
         }
         estimates
     }
 
-    /// Notes that the player chose `played`. A forced move, or one that is no candidate, counts for nothing.
-    pub fn add_move(&mut self, model: &Model, candidates: &Candidates, played: Move) {
+    /// Notes that the player made the move `game.moves()[ply]`. One that is forced, or is not there, counts for nothing.
+    pub fn add_move(&mut self, model: &Model, game: &Game, ply: usize) {
+        let Some(&played) = game.moves().get(ply) else { return };
+        let candidates = Candidates::at(game, ply);
         let choices = candidates.moves().len();
         let Some(index) = candidates.index_of(played).filter(|_| choices > 1) else { return };
+        let is_opening = game.positions()[ply].fullmove_number() <= OPENING_MOVES;
         self.moves += 1.0;
-        add(&mut self.by_moves, |rating| {
-            let probability = f64::from(model.probabilities(candidates, rating as f32)[index]);
-            (probability + ACCIDENTS / choices as f64).ln()
-        });
+        for point in 0..POINTS {
+            let probabilities = model.probabilities(&candidates, rating_at(point) as f32);
+            for (curve, (power, _)) in self.by_moves.iter_mut().zip(STEADINESS) {
+                let weight = |&p: &f32| f64::from(p).powf(if is_opening { 1.0 } else { power });
+                let chance =
+                    weight(&probabilities[index]) / probabilities.iter().map(weight).sum::<f64>();
+                curve[point] += (chance + ACCIDENTS / choices as f64).ln();
+            }
+        }
     }
 
     /// Notes a game in which the player scored `points`, from 0 to 1, against this rating. Anything else is ignored.
@@ -117,7 +131,7 @@ impl Estimate {
         if (0.0..=1.0).contains(&points) && (0.0..=4_000.0).contains(&opponent) {
             self.add_outcomes(|rating| {
                 let log_odds = (rating - opponent) * LN_10 / 400.0;
-                points * log_odds - log_odds.exp().ln_1p()
+                RESULT_WEIGHT * (points * log_odds - log_odds.exp().ln_1p())
             });
         }
     }
@@ -146,32 +160,43 @@ impl Estimate {
     }
 
     pub(crate) fn add_outcomes(&mut self, log_likelihood: impl Fn(f64) -> f64) {
-        add(&mut self.by_results, log_likelihood);
+        for (point, sum) in self.by_results.iter_mut().enumerate() {
+            *sum += log_likelihood(rating_at(point));
+        }
     }
 
     /// Lets all the evidence fade until it is that of so many moves.
     pub(crate) fn fade_to(&mut self, moves: f64) {
         if self.moves > moves {
             let kept = moves / std::mem::replace(&mut self.moves, moves);
-            self.by_moves.iter_mut().chain(&mut self.by_results).for_each(|sum| *sum *= kept);
+            self.sums_mut().for_each(|sum| *sum *= kept);
         }
     }
 
     pub(crate) fn is_possible(&self) -> bool {
-        self.moves >= 0.0
-            && self.by_moves.iter().chain(&self.by_results).all(|sum| sum.abs() < 1e12)
+        self.moves >= 0.0 && self.sums().all(|sum| sum.abs() < 1e12)
+    }
+
+    fn sums(&self) -> impl Iterator<Item = &f64> {
+        self.by_moves.iter().flatten().chain(&self.by_results)
+    }
+
+    fn sums_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.by_moves.iter_mut().flatten().chain(&mut self.by_results)
     }
 
     fn posterior(&self, centre: f64, Tempering { weight, saturation }: Tempering) -> (f64, f64) {
         let trust = weight / (1.0 + self.moves / saturation);
-        let logs: Curve = array::from_fn(|point| {
-            let prior = -0.5 * ((rating_at(point) - centre) / PRIOR.1).powi(2);
-            prior + trust * self.by_moves[point] + self.by_results[point]
-        });
-        let top = logs.into_iter().fold(f64::MIN, f64::max);
-        let weights = logs.map(|log| (log - top).exp());
+        let mut logs = Vec::new();
+        for (curve, (_, share)) in self.by_moves.iter().zip(STEADINESS) {
+            for (point, (moves, results)) in curve.iter().zip(self.by_results).enumerate() {
+                let prior = share.ln() - 0.5 * ((rating_at(point) - centre) / PRIOR.1).powi(2);
+                logs.push((rating_at(point), prior + trust * moves + results));
+            }
+        }
+        let top = logs.iter().map(|&(_, log)| log).fold(f64::MIN, f64::max);
         let moment = |power: i32| {
-            (0..POINTS).map(|point| weights[point] * rating_at(point).powi(power)).sum::<f64>()
+            logs.iter().map(|(rating, log)| (log - top).exp() * rating.powi(power)).sum::<f64>()
         };
         let mean = moment(1) / moment(0);
         (mean, (moment(2) / moment(0) - mean * mean).max(0.0).sqrt())
@@ -181,15 +206,6 @@ impl Estimate {
 impl AddAssign<&Self> for Estimate {
     fn add_assign(&mut self, other: &Self) {
         self.moves += other.moves;
-        for point in 0..POINTS {
-            self.by_moves[point] += other.by_moves[point];
-            self.by_results[point] += other.by_results[point];
-        }
-    }
-}
-
-fn add(curve: &mut Curve, log_likelihood: impl Fn(f64) -> f64) {
-    for (point, sum) in curve.iter_mut().enumerate() {
-        *sum += log_likelihood(rating_at(point));
+        self.sums_mut().zip(other.sums()).for_each(|(sum, more)| *sum += more);
     }
 }

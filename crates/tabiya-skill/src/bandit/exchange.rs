@@ -14,7 +14,7 @@ const WINNING_MARGIN: f64 = 0.75;
 /// The mean outcome for each point of rating that the player has over the opponent.
 const SLOPE: f64 = 1.5e-4;
 /// An outcome's variance, widened since the moves and the game's result tell much of the same.
-const VARIANCE: f64 = 0.25;
+const VARIANCE: f64 = 0.8;
 
 /// A move's quality: 1 if it is as good as the best, 1/2 if it loses a pawn, and towards 0 for
 /// more. Both scores are for the side that moved, and should come from equal searches.

@@ -5,9 +5,9 @@ mod exchange;
 mod stored;
 
 use serde::{Deserialize, Serialize};
-use tabiya_board::Move;
+use tabiya_board::Game;
 use tabiya_eval::Score;
-use tabiya_human::{Candidates, Model};
+use tabiya_human::Model;
 
 use self::course::Course;
 pub use self::course::Verdict;
@@ -102,11 +102,14 @@ impl Tally {
 ///
 /// let level = Level::nearest(900);
 /// let mut bandit = Bandit::new(level);
-/// for _ in 0..30 {
-///     // The player finds the best move each time, and the opponent loses a pawn.
-///     bandit.record(1.0, 0.5);
+/// for game in 0..3 {
+///     bandit.begin(game);
+///     for _ in 0..30 {
+///         // The player finds the best move each time, and the opponent loses a pawn.
+///         bandit.record(1.0, 0.5);
+///     }
+///     bandit.finish(1.0);
 /// }
-/// bandit.finish(1.0);
 /// assert_eq!(bandit.verdict(), Verdict::OneSided);
 /// assert!(bandit.suggestion() > level.harder());
 /// ```
@@ -198,9 +201,9 @@ impl Bandit {
         self.course.set_standing(exchange::centipawns(score));
     }
 
-    /// Notes a move that the player found unaided. The estimate's margin holds for [`Model::embedded`].
-    pub fn observe(&mut self, model: &Model, candidates: &Candidates, played: Move) {
-        self.estimate.add_move(model, candidates, played);
+    /// Notes the last move of `game`, which the player found unaided. The estimate's margin holds for [`Model::embedded`].
+    pub fn observe(&mut self, model: &Model, game: &Game) {
+        self.estimate.add_move(model, game, game.moves().len().saturating_sub(1));
         self.estimate.fade_to(MOVES_REMEMBERED);
     }
 

@@ -85,7 +85,10 @@ fn a_far_off_player_jumps_several_levels_but_only_if_automatic() {
     for (qualities, points, side) in [((1.0, 0.6), 1.0, 1), ((0.6, 1.0), 0.0, -1)] {
         let mut bandit = Bandit::new(level(8));
         let play = |bandit: &mut Bandit, exchanges| {
-            (0..exchanges).find_map(|_| bandit.record(qualities.0, qualities.1))
+            (0..exchanges).find_map(|_| {
+                bandit.set_standing(Score::ZERO);
+                bandit.record(qualities.0, qualities.1)
+            })
         };
         assert_eq!((play(&mut bandit, 4), bandit.suggestion()), (None, None));
         assert_eq!(play(&mut bandit, 30), None);
@@ -175,7 +178,7 @@ fn an_impossible_state_is_refused() {
         (VERSION_2, "/version", json!(3), "version 3"),
         (VERSION_2, "/arms/0/earlier", json!(500), "impossible"),
         (VERSION_2, "/estimate/moves", json!(-400), "impossible"),
-        (VERSION_2, "/estimate/by_moves/3", json!(1e308), "impossible"),
+        (VERSION_2, "/estimate/by_moves/1/3", json!(1e308), "impossible"),
         (VERSION_2, "/estimate/by_results", json!([0]), "impossible"),
         (VERSION_2, "/game/closeness", json!(1e9), "impossible"),
         (VERSION_2, "/game/points", json!(2), "impossible"),

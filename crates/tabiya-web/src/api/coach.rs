@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabiya_board::Game;
-use tabiya_human::Candidates;
 use tabiya_skill::{Arm, Bandit, Level, Verdict, quality};
 
 use super::engine::Engine;
@@ -84,13 +83,14 @@ fn show(engine: &Engine, bandit: &mut Bandit, exchange: &Exchange) -> Result<(),
     let too_short = || ApiError::invalid("an exchange has too few moves");
     let mut game = exchange.game.replay()?;
     let after = -score(&game);
-    let played = game.undo().ok_or_else(too_short)?;
+    game.moves().last().ok_or_else(too_short)?;
     if exchange.helped {
         bandit.note_help();
     } else {
-        bandit.observe(&engine.resources.people, &Candidates::new(&game), played);
+        bandit.observe(&engine.resources.people, &game);
         // After a change of level, the exchange may belong to another arm than the one due.
         if exchange.level == Some(bandit.opponent()) {
+            game.undo();
             let between = score(&game);
             game.undo().ok_or_else(too_short)?;
             let before = -score(&game);

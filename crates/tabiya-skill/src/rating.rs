@@ -14,7 +14,7 @@ const STEP: f64 = 100.0;
 const POINTS: usize = 25;
 
 /// The mean and the standard deviation of a rating of which nothing is known.
-const PRIOR: (f64, f64) = (1_500.0, 500.0);
+const PRIOR: (f64, f64) = (1_500.0, 450.0);
 /// The standard deviations on either side that hold [`Rating::CONFIDENCE`] of a normal distribution.
 const MARGIN: f64 = 1.2816;
 /// Fewer moves say hardly more than the prior does.
@@ -151,12 +151,18 @@ impl Estimate {
 
     /// The estimate unrounded, however little is known.
     pub fn mean(&self) -> f64 {
-        self.posterior(PRIOR.0, Tempering::default()).0
+        self.spread().0
     }
 
-    /// The mean and the standard deviation for a player who was thought to have this rating.
-    pub(crate) fn starting_from(&self, rating: f64) -> (f64, f64) {
-        self.posterior(rating, Tempering::default())
+    /// The mean and the standard deviation.
+    pub(crate) fn spread(&self) -> (f64, f64) {
+        self.posterior(PRIOR.0, Tempering::default())
+    }
+
+    /// How far the evidence moves the estimate of a player who was thought to have this rating.
+    pub(crate) fn shift(&self, rating: f64) -> f64 {
+        let mean = |estimate: &Self| estimate.posterior(rating, Tempering::default()).0;
+        mean(self) - mean(&Self::default())
     }
 
     pub(crate) fn add_outcomes(&mut self, log_likelihood: impl Fn(f64) -> f64) {

@@ -19,6 +19,8 @@ use crate::{Estimate, Level};
 const LEAST_STAY: u32 = 15;
 /// By how many standard deviations the estimate must differ from the level's rating.
 const CLEAR_GAP: f64 = 0.5;
+/// With a smaller standard deviation, an estimate owes little to its prior.
+const SETTLED: f64 = 225.0;
 /// At this many pulls all tallies are halved, so that a player who improves is followed.
 const MEMORY: u32 = 400;
 /// For the same reason the estimate rests on no more moves than those of about 25 games.
@@ -250,12 +252,14 @@ impl Bandit {
     /// It is never a harder one while the player is far behind, nor an easier one while far ahead.
     pub fn suggestion(&self) -> Option<Level> {
         let present = f64::from(self.level.rating());
-        // The choice of level is the best guess until the play says otherwise.
-        let (mean, deviation) = self.estimate.starting_from(present);
-        let target = Level::nearest(mean as u32);
+        let (mean, deviation) = self.estimate.spread();
+        let (target, direction) = (Level::nearest(mean as u32), (mean - present).signum());
+        // An early estimate leans to the average player, which is no reason to leave the chosen level.
+        let shift = if deviation < SETTLED { mean - present } else { self.estimate.shift(present) };
+        let gap = (direction * shift).min((mean - present).abs());
+        let is_clear = self.stay >= LEAST_STAY && gap > CLEAR_GAP * deviation;
         let is_perverse =
             self.course.likely_points().is_some_and(|points| (points > 0.5) != (mean > present));
-        let is_clear = self.stay >= LEAST_STAY && (mean - present).abs() > CLEAR_GAP * deviation;
         (is_clear && !is_perverse && target != self.level).then_some(target)
     }
 

@@ -103,6 +103,16 @@ fn a_far_off_player_jumps_several_levels_but_only_if_automatic() {
 }
 
 #[test]
+fn a_player_of_whom_little_is_known_is_not_drawn_to_the_average_level() {
+    for number in [1, 2, 15] {
+        let mut bandit = Bandit::new(level(number));
+        hold(&mut bandit, 0, 30);
+        bandit.finish(0.5);
+        assert_eq!(bandit.suggestion(), None, "level {number}");
+    }
+}
+
+#[test]
 fn no_harder_level_is_suggested_to_a_player_who_is_far_behind() {
     let mut bandit: Bandit = serde_json::from_str(VERSION_1).unwrap();
     assert!(bandit.suggestion() > Some(bandit.level()));
@@ -149,7 +159,7 @@ fn a_state_of_version_1_keeps_its_settings_and_what_its_exchanges_say_of_the_pla
 
     let outplayed = VERSION_1.replace("\"sum\": ", "\"sum\": -").replace("false", "true");
     let bandit: Bandit = serde_json::from_str(&outplayed).unwrap();
-    assert!(bandit.is_automatic() && bandit.suggestion().is_some_and(|it| it < level(5)));
+    assert!(bandit.is_automatic() && bandit.estimate().mean() < f64::from(level(6).rating()));
 }
 
 #[test]

@@ -60,8 +60,8 @@ fn a_level_keeps_to_the_allowed_moves_however_unlikely() {
     for style in STYLES {
         let mut player = Player::new(config(style, 1200), 1);
         let limits = Limits::default().with_root_moves(allowed);
-        let played: HashSet<_> = (0..10).map(|_| player.play(&game, &limits).unwrap().mv).collect();
-        assert!(played.is_subset(&allowed.into()), "{style:?}");
+        let moves: HashSet<_> = (0..10).map(|_| player.play(&game, &limits).unwrap().mv).collect();
+        assert!(moves.is_subset(&allowed.into()), "{style:?}");
         let illegal = Position::start().parse_san("e4").unwrap();
         assert!(player.play(&game, &Limits::default().with_root_moves([illegal])).is_some());
     }

@@ -59,7 +59,7 @@ fn each_player_gets_one_rating_in_the_table_the_json_and_the_report_whatever_the
     let moves = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O \
                  9. h3 Nb8 10. d4 Nbd7 11. Nbd2 Bb7 12. Bc2 Re8";
     let games = format!(
-        "[White \"<Ann>\"]\n[BlackElo \"600\"]\n\n{moves} 0-1\n\n[White \"<Ann>\"]\n\n{moves} 1-0\n\n{FOOL}"
+        "[White \"<Ann>\"]\n[BlackElo \"600\"]\n\n{moves} 0-1\n\n[White \"<ANN>\"]\n\n{moves} 1-0\n\n{FOOL}"
     );
     fs::write(folder.path().join("c.pgn"), games).unwrap();
     let (_, out, _) = run(&folder, "analyse c.pgn --depth 1 --json");
@@ -71,10 +71,7 @@ fn each_player_gets_one_rating_in_the_table_the_json_and_the_report_whatever_the
     let text = format!("{} ± {}", ratings[0]["value"], ratings[0]["margin"]);
     let (_, _, err) = run(&folder, "analyse c.pgn --depth 2 --report r.html");
     let (tables, pooled) = err.split_once("over all games").unwrap();
-    assert_eq!(
-        tables.lines().filter(|it| it.starts_with("<Ann>") && it.ends_with(&text)).count(),
-        2
-    );
+    assert_eq!(tables.lines().filter(|it| it.starts_with("<A") && it.ends_with(&text)).count(), 2);
     let [_, row] = pooled.lines().collect::<Vec<_>>()[..] else { panic!("{pooled}") };
     let overall = row.strip_prefix("<Ann>").unwrap().trim().strip_prefix('2').unwrap().trim();
     let report = read(&folder, "r.html");

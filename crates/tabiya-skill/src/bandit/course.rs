@@ -8,7 +8,7 @@ use super::exchange::DECIDED;
 const SCALE: f64 = 435.0;
 /// The least closeness of a game that is called close. A lead of 325 centipawns has it.
 const CLOSE: f64 = 0.6;
-/// A game that ends sooner counts as having stayed as it ended up to this move, or resigning at once
+/// A game that ends sooner counts as having stayed decided up to this move, or resigning at once
 /// after a blunder would make it a close one.
 const FULL_GAME: u32 = 40;
 /// Every game begins close, so it is not called that before so many exchanges.
@@ -36,6 +36,8 @@ pub(super) struct Course {
     pub(super) id: u64,
     /// The player's score, in centipawns.
     standing: f64,
+    /// The greatest lead that either side has had.
+    peak: f64,
     exchanges: u32,
     /// Sums over the exchanges, of the closeness after each and of the opponent's rating.
     closeness: f64,
@@ -53,21 +55,23 @@ impl Course {
 
     pub(super) fn set_standing(&mut self, centipawns: f64) {
         self.standing = centipawns;
+        self.peak = self.peak.max(centipawns.abs());
         self.unrated |= self.exchanges == 0 && centipawns.abs() > FAIR_START;
     }
 
     /// Notes an exchange that gained the player these centipawns, and returns the closeness after it.
     pub(super) fn advance(&mut self, gain: f64, opponent: u32) -> f64 {
         self.standing = (self.standing + gain).clamp(-DECIDED, DECIDED);
+        self.peak = self.peak.max(self.standing.abs());
         self.exchanges = self.exchanges.saturating_add(1);
         self.closeness += self.openness();
         self.opposition += f64::from(opponent);
         self.openness()
     }
 
-    /// How open the result is now: `4p(1 - p)`, where the player expects `p` points.
+    /// How open the result is now.
     pub(super) fn openness(&self) -> f64 {
-        1.0 - (self.standing / SCALE).tanh().powi(2)
+        openness(self.standing)
     }
 
     /// The points that the player is heading for, if one side is far ahead in a game that goes on.
@@ -89,7 +93,8 @@ impl Course {
     /// The closeness of the whole game. While it goes on, that is no more than its position's.
     pub(super) fn closeness(&self) -> f64 {
         let Some(points) = self.points else { return self.mean().min(self.openness()) };
-        let ending = self.openness() * 4.0 * points * (1.0 - points);
+        // A stalemate or a perpetual check does not make a lost game a close one.
+        let ending = openness(self.peak) * 4.0 * points * (1.0 - points);
         let length = self.exchanges.max(FULL_GAME);
         (self.closeness + ending * f64::from(length - self.exchanges)) / f64::from(length)
     }
@@ -106,9 +111,15 @@ impl Course {
 
     pub(super) fn is_possible(&self) -> bool {
         let exchanges = f64::from(self.exchanges);
-        self.standing.abs() <= DECIDED
+        self.standing.abs() <= self.peak
+            && self.peak <= DECIDED
             && (0.0..=exchanges).contains(&self.closeness)
             && (0.0..=4_000.0 * exchanges).contains(&self.opposition)
             && self.points.is_none_or(|points| (0.0..=1.0).contains(&points))
     }
+}
+
+/// `4p(1 - p)`, where the side with this lead expects `p` points.
+fn openness(centipawns: f64) -> f64 {
+    1.0 - (centipawns / SCALE).tanh().powi(2)
 }

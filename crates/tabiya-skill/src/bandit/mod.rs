@@ -189,11 +189,14 @@ impl Bandit {
     }
 
     /// Turns to the game with this number, unless that is being played already. A game that is left
-    /// unfinished while one side is far ahead counts as won by that side.
+    /// unfinished while one side is far ahead counts as won by that side. One that is taken up again after
+    /// its end gets no second result.
     pub fn begin(&mut self, game: u64) {
         if self.course.id != game || self.course.points.is_some() {
             self.close(self.course.likely_points());
+            let is_reopened = self.course.id == game;
             self.course = Course::new(game);
+            self.course.unrated = is_reopened;
         }
     }
 

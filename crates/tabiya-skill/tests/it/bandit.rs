@@ -72,6 +72,28 @@ fn a_game_decided_by_a_queen_at_move_10_is_never_a_good_fit() {
 }
 
 #[test]
+fn a_stalemate_does_not_make_a_lost_game_close() {
+    let mut bandit = Bandit::new(level(6));
+    for (centipawns, exchanges) in [(0, 10), (-900, 3), (0, 4)] {
+        hold(&mut bandit, centipawns, exchanges);
+    }
+    bandit.finish(0.5);
+    assert_eq!(bandit.verdict(), Verdict::OneSided);
+}
+
+#[test]
+fn a_game_taken_up_again_after_its_end_gets_no_second_result() {
+    let mut bandit = Bandit::new(level(6));
+    hold(&mut bandit, 0, 10);
+    bandit.finish(0.0);
+    bandit.begin(bandit.game());
+    hold(&mut bandit, 0, 10);
+    let before = bandit.estimate().clone();
+    bandit.finish(0.0);
+    assert_eq!(*bandit.estimate(), before);
+}
+
+#[test]
 fn a_game_resigned_early_leaves_its_arms_a_poor_record() {
     let mut bandit = Bandit::new(level(6));
     hold(&mut bandit, 0, 10);

@@ -131,6 +131,7 @@ impl<'a> Results<'a> {
         let unwritable =
             |error| output::error(format_args!("{file}, game {number}: {error}; game skipped"));
         self.games += 1;
+        self.ratings.add(review, estimates, *side);
         if self.args.report.is_some() {
             self.report.add(review, estimates, *side);
         }
@@ -154,7 +155,6 @@ impl<'a> Results<'a> {
         } else {
             format!("game {number}")
         };
-        self.ratings.add(review, estimates, *side);
         Ok(print::summarise(reviewed, &heading, &mut Optional(io::stderr().lock()))?)
     }
 

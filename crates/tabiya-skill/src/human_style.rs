@@ -20,7 +20,7 @@ const MATE: i32 = 5_000;
 /// Up to this move, the openings keep the shares that they have among people.
 const OPENING_MOVES: u32 = 4;
 /// With fewer men it is no opening, whatever move number a FEN gives.
-const OPENING_MEN: usize = 30;
+const OPENING_MEN: u32 = 30;
 
 /// The likeliest of `moves`, at most `most`.
 pub(crate) fn shortlist(mut moves: Vec<(Move, f32)>, most: usize) -> Vec<(Move, f32)> {
@@ -40,8 +40,8 @@ pub(crate) fn chances(
     shortlist: &[(Move, f32)],
     care: f64,
 ) -> Vec<(Choice, f64)> {
-    let is_opening = position.fullmove_number() <= OPENING_MOVES
-        && position.occupied().into_iter().count() >= OPENING_MEN;
+    let is_opening =
+        position.fullmove_number() <= OPENING_MOVES && position.occupied().count() >= OPENING_MEN;
     let care = if is_opening { care.max(0.0) } else { care };
     let appeal = |mv, probability: f64| match position.captured(mv) {
         _ if is_opening => probability,

@@ -3,9 +3,9 @@
 use tabiya_board::{Color, Position, Role};
 
 /// A lead of this many pawns wins an ending.
-const WINNING_LEAD: usize = 3;
+const WINNING_LEAD: u32 = 3;
 /// With pieces worth more than a rook, the defender still has play.
-const MOST_DEFENCE: usize = 5;
+const MOST_DEFENCE: u32 = 5;
 /// Plies without a capture or a pawn's move. After two more, a position could stand a third time.
 const SHUFFLING: u32 = 6;
 
@@ -29,11 +29,11 @@ pub(crate) fn is_hard(position: &Position) -> bool {
 }
 
 /// The worth of a side's pieces, in pawns.
-fn pieces(position: &Position, side: Color) -> usize {
+fn pieces(position: &Position, side: Color) -> u32 {
     let values = [(Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
     values.iter().map(|&(role, value)| value * count(position, side, role)).sum()
 }
 
-fn count(position: &Position, side: Color, role: Role) -> usize {
-    position.pieces(side, role).into_iter().count()
+fn count(position: &Position, side: Color, role: Role) -> u32 {
+    position.pieces(side, role).count()
 }

@@ -131,8 +131,8 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             }
         }
         // Experience probe: like a TT hit, from an earlier game.
-        if let Some(known) = self.hooks.recall(position)
-            && self.worker.hunter().is_none()
+        if self.worker.hunter().is_none()
+            && let Some(known) = self.hooks.recall(position)
         {
             tt_entry.mv = tt_entry.mv.or(Some(known.mv));
             let needs_line = PV && known.score.is_decisive();

@@ -7,7 +7,7 @@ use super::history::{PieceTo, apply_bonus};
 
 const INDEX_BITS: u32 = 14;
 const LIMIT: i32 = 1024;
-const KINDS: usize = 4;
+const KINDS: usize = 6;
 
 /// Where a position's records are: one for each way of looking alike.
 #[derive(Clone, Copy, Debug)]
@@ -17,20 +17,30 @@ pub(super) struct CorrectionKeys {
 }
 
 impl CorrectionKeys {
-    /// The keys of pawn, white non-pawn, black non-pawn and continuation correction history.
-    /// Hashing bitboards here is cheaper than keeping three more keys through every move.
+    /// The keys of pawn, white non-pawn, black non-pawn, continuation, minor-piece and major-piece
+    /// correction history. Hashing bitboards here is cheaper than keeping five more keys through every move.
     #[inline(always)]
     pub(super) fn of(position: &Position, previous: [PieceTo; 2]) -> Self {
         let white = position.by_color(Color::White).0;
         let pawns = position.by_role(Role::Pawn).0;
         let minors = position.by_role(Role::Knight).0 | position.by_role(Role::Bishop).0;
+        let majors = position.by_role(Role::Rook).0 | position.by_role(Role::Queen).0;
+        let kings = position.by_role(Role::King).0;
+        let by_side = |men| slot(men, men & white);
         let pieces = |color| {
             let pieces = position.by_color(color).0 & !pawns;
             slot(pieces, pieces & minors)
         };
         let moves = slot(previous[0].index() as u64, previous[1].index() as u64);
         Self {
-            slots: [slot(pawns, pawns & white), pieces(Color::White), pieces(Color::Black), moves],
+            slots: [
+                by_side(pawns),
+                pieces(Color::White),
+                pieces(Color::Black),
+                moves,
+                by_side(minors | kings),
+                by_side(majors | kings),
+            ],
             side: position.side_to_move(),
         }
     }
@@ -65,10 +75,10 @@ impl CorrectionHistory {
         sum * weight / LIMIT
     }
 
-    /// Notes that a search of `depth` found the corrected score `error` centipawns too low.
+    /// Notes that a search found the corrected score `error` centipawns too low. `weight` is in 128ths.
     #[inline(always)]
-    pub(super) fn update(&mut self, keys: CorrectionKeys, depth: i32, error: i32) {
-        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+    pub(super) fn update(&mut self, keys: CorrectionKeys, weight: i32, error: i32) {
+        let bonus = (error * weight / 128).clamp(-LIMIT / 4, LIMIT / 4);
         for (kind, slot) in keys.slots.into_iter().enumerate() {
             apply_bonus(&mut self.0[usize::from(slot)][kind][keys.side.index()], bonus, LIMIT);
         }

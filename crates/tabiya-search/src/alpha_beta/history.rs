@@ -61,6 +61,20 @@ impl QuietIndex {
     }
 }
 
+/// A capture or promotion, and its victim.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NoisyIndex(PieceTo, u8);
+
+impl NoisyIndex {
+    #[inline(always)]
+    pub(super) fn of(position: &Position, mv: Move) -> Self {
+        Self(
+            PieceTo::of(position, mv),
+            position.captured(mv).map_or(0, |role| role.index() as u8 + 1),
+        )
+    }
+}
+
 /// History gravity: moves `record` by `bonus`, the less the nearer it is to `limit` on that side.
 #[inline(always)]
 pub(super) fn apply_bonus(record: &mut i16, bonus: i32, limit: i32) {
@@ -102,8 +116,8 @@ impl History {
 
     #[inline(always)]
     pub(super) fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        let (row, column) = noisy_index(position, mv);
-        i32::from(self.noisy[row][column])
+        let NoisyIndex(piece_to, victim) = NoisyIndex::of(position, mv);
+        i32::from(self.noisy[piece_to.index()][usize::from(victim)])
     }
 
     #[inline]
@@ -142,13 +156,7 @@ impl History {
     }
 
     #[inline]
-    pub(super) fn update_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        let (row, column) = noisy_index(position, mv);
-        apply_bonus(&mut self.noisy[row][column], bonus, LIMIT);
+    pub(super) fn update_noisy(&mut self, NoisyIndex(piece_to, victim): NoisyIndex, bonus: i32) {
+        apply_bonus(&mut self.noisy[piece_to.index()][usize::from(victim)], bonus, LIMIT);
     }
-}
-
-#[inline(always)]
-fn noisy_index(position: &Position, mv: Move) -> (usize, usize) {
-    (PieceTo::of(position, mv).index(), position.captured(mv).map_or(0, |role| role.index() + 1))
 }

@@ -15,6 +15,9 @@ use super::picker::{MovePicker, checking_squares, see_ge};
 use crate::transposition::{Bounds, Entry};
 use crate::value::{self, DRAW};
 
+/// Centipawns, by role.
+const VICTIM_VALUES: [i32; 6] = [100, 320, 330, 500, 950, 0];
+
 impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
     /// Ends a non-PV node that is not in check, if its result is all but certain.
     #[inline(always)]
@@ -34,9 +37,15 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         let caution = i32::from(node.selectivity.margin);
 
         // Reverse futility pruning (RFP): so far ahead that the few plies left will not lose it.
-        let margin =
-            self.worker.parameters.reverse_futility_margin() * (depth - i32::from(node.improving));
-        if depth <= 9 && !node.was_pv && eval - margin.max(15) - caution >= beta {
+        // A lead that takes a quiet move to keep, or that follows a well-tried move, is less safe.
+        let p = &self.worker.parameters;
+        let margin = p.reverse_futility_margin() * (depth - i32::from(node.improving))
+            + self.worker.stack.frames[ply].history / p.reverse_futility_history();
+        if depth <= 9
+            && !node.was_pv
+            && eval - margin.max(p.reverse_futility_floor()) - caution >= beta
+            && node.tt_entry.mv.is_none_or(|mv| node.position.is_noisy(mv))
+        {
             return Break(eval.midpoint(beta));
         }
         // Razoring: so far behind that only a capture could help. After a null move, the quiet
@@ -137,6 +146,18 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         Continue(())
     }
 
+    /// ProbCut from the TT alone: a somewhat shallower search has beaten `beta` by far.
+    #[inline(always)]
+    pub(super) fn tt_probcut(&self, query: Query, tt_entry: Entry) -> ControlFlow<i32> {
+        let target = query.beta + self.worker.parameters.tt_probcut_margin();
+        let is_settled = tt_entry.bounds.has_lower()
+            && tt_entry.depth >= query.depth - 4
+            && tt_entry.score >= target
+            && !value::is_decisive(query.beta)
+            && !value::is_decisive(tt_entry.score);
+        if is_settled { Break(target) } else { Continue(()) }
+    }
+
     /// Whether to skip this move. May tell `picker` to skip all further quiet moves as well.
     #[inline(always)]
     pub(super) fn prunes_move(
@@ -153,8 +174,15 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         {
             return false;
         }
-        // SEE pruning of captures and promotions.
         if !info.is_quiet {
+            // Futility pruning of captures: not even the whole victim would be enough.
+            let victim = position.captured(info.mv).map_or(0, |role| VICTIM_VALUES[role.index()]);
+            let hope = victim + 10 + p.noisy_futility_margin() * depth + info.history / 100;
+            let is_futile = depth < 7 && node.static_eval + hope <= alpha && !position.in_check();
+            if is_futile && info.mv.promotion().is_none() && !position.gives_check(info.mv) {
+                return true;
+            }
+            // SEE pruning of captures and promotions.
             let see_threshold = -p.noisy_see_margin() * depth - info.history / 64;
             return !picker.gave_good_noisy()
                 && !see_ge(self.cpu, position, info.mv, see_threshold);
@@ -164,7 +192,7 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             return false;
         }
         // Late move pruning (LMP).
-        let enough = (3 + depth * depth) / (2 - i32::from(node.improving));
+        let enough = (p.late_move_base() + depth * depth) / (2 - i32::from(node.improving));
         if info.number >= enough + i32::from(node.selectivity.extra_quiet_moves) {
             picker.skip_quiets();
         }

@@ -7,6 +7,7 @@ use tabiya_board::cpu::Cpu;
 use tabiya_eval::{MAX_PLY, Score, Selectivity, TableResult};
 
 use super::correction::CorrectionKeys;
+use super::history::NoisyIndex;
 use super::hooks::Hooks;
 use super::kernel::Kernel;
 use super::mating_net::count_moves;
@@ -70,6 +71,13 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
                 && tt_entry.bounds.settles(tt_entry.score, beta)
                 && position.halfmove_clock() < LATE_HALFMOVE
             {
+                if tt_entry.score >= beta
+                    && let Some(mv) = tt_entry.mv
+                    && is_legal(self.cpu, position, mv)
+                    && !position.is_noisy(mv)
+                {
+                    self.worker.update_after_tt_cutoff(position, query, mv);
+                }
                 return Break(tt_entry.score);
             }
         }
@@ -82,9 +90,15 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             self.worker.update_by_static_gain(ply, gain);
             node.query.depth += self.worker.hindsight_reduction::<PV>(query, gain);
         }
-        if !PV && !position.in_check() && excluded.is_none() {
-            self.prune_node(&node)?;
+        if !PV && excluded.is_none() {
+            if !position.in_check() {
+                self.prune_node(&node)?;
+            }
+            self.tt_probcut(query, tt_entry)?;
         }
+        // A node that stands well above beta and was not pruned deserves a wide search.
+        node.improving |= node.static_eval != NONE
+            && node.static_eval >= beta + self.worker.parameters.improving_margin();
         // Internal iterative reduction (IIR): with no TT move, ordering is poor and the node has
         // not mattered so far.
         if (PV || query.cut_node) && node.query.depth >= 4 && tt_entry.mv.is_none() {
@@ -222,6 +236,8 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             let frame = &mut self.worker.stack.frames[ply + 1];
             frame.long_extensions += u32::from(extension > 1);
             frame.after_quiet = info.is_quiet.then(|| context.quiet_index(position, mv));
+            frame.after_noisy = (!info.is_quiet).then(|| NoisyIndex::of(position, mv));
+            frame.history = info.history;
             let score =
                 self.search_child::<PV>(node, &child, info, (alpha, beta), depth - 1 + extension);
             self.unmake_move();
@@ -254,13 +270,13 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
                 None => DRAW,
             });
         }
+        match best_move {
+            Some(mv) => self.worker.update_histories(node, &context, (mv, best), &searched),
+            None => self.worker.update_after_fail_low(node),
+        }
         // Fail-high blending: a shallow cutoff's margin is partly luck.
         if !PV && best >= beta && !value::is_decisive(best) && !value::is_decisive(beta) {
             best = (best * depth + beta) / (depth + 1);
-        }
-        match best_move {
-            Some(mv) => self.worker.update_histories(node, &context, mv, &searched),
-            None => self.worker.update_after_fail_low(node),
         }
         if excluded.is_none() {
             self.worker.store_result(node, best, best_move);
@@ -305,6 +321,9 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
                 if reduced < depth {
                     score = -self
                         .search::<false>(child, Query::zero_window(-alpha, depth, ply, !cut_node));
+                    if info.is_quiet {
+                        self.worker.update_after_re_search(ply, depth, score > alpha);
+                    }
                 }
             }
         } else if !PV || info.number > 1 {

@@ -14,7 +14,7 @@ use crate::transposition::{Bounds, Entry};
 use crate::value::{self, DRAW, INFINITE, NONE};
 
 /// Later captures hardly ever matter, and without a limit a board full of queens never settles.
-const MOST_CAPTURES: u32 = 3;
+const MOST_CAPTURES: u32 = 2;
 
 impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
     pub(super) fn qsearch<const PV: bool>(
@@ -126,6 +126,10 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         }
         if best == -INFINITE {
             return -value::mate_in(ply);
+        }
+        // Fail-high blending, as for a stand pat.
+        if best > beta && !value::is_decisive(best) && !value::is_decisive(beta) {
+            best = best.midpoint(beta);
         }
         let bounds = if best >= beta { Bounds::LOWER } else { Bounds::UPPER };
         self.worker.tt.store(key, ply, Entry { score: best, bounds, ..result });

@@ -111,7 +111,7 @@ impl RootSearch<'_, '_> {
 
         // With better moves left out, the result is unfit to store.
         if let Some(mv) = best_move.filter(|_| self.pv_index == 0) {
-            search.worker().update_histories(&node, &context, mv, &searched);
+            search.worker().update_histories(&node, &context, (mv, best), &searched);
             if job.limits.root_moves.is_empty() {
                 search.worker().store_result(&node, moves[0].line.score.raw(), best_move);
             }

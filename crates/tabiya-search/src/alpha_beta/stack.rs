@@ -5,7 +5,7 @@ use tabiya_board::{Game, Key, Move};
 use tabiya_eval::MAX_PLY;
 
 use super::boxed::boxed_rows;
-use super::history::{PieceTo, QuietIndex};
+use super::history::{NoisyIndex, PieceTo, QuietIndex};
 use crate::value;
 
 /// No repetition reaches further back, since the fifty-move rule draws first.
@@ -18,6 +18,10 @@ pub(super) struct Frame {
     pub(super) previous: [PieceTo; 2],
     /// The record of the move that led here, if it was quiet.
     pub(super) after_quiet: Option<QuietIndex>,
+    /// The same, if it was not.
+    pub(super) after_noisy: Option<NoisyIndex>,
+    /// That move's history score.
+    pub(super) history: i32,
     /// The plies taken off the search that is entering this node.
     pub(super) reduction: i32,
     /// Plies since the last capture, pawn move or null move.
@@ -35,6 +39,8 @@ impl Frame {
     const EMPTY: Self = Self {
         previous: [PieceTo::NONE; 2],
         after_quiet: None,
+        after_noisy: None,
+        history: 0,
         reduction: 0,
         reversible: 0,
         static_eval: value::NONE,
@@ -91,7 +97,7 @@ impl Stack {
         let parent = self.frames[ply - 1];
         let frame = &mut self.frames[ply];
         frame.previous = [piece_to, parent.previous[0]];
-        frame.after_quiet = None;
+        (frame.after_quiet, frame.after_noisy, frame.history) = (None, None, 0);
         frame.reversible = reversible.min(parent.reversible + 1);
         frame.long_extensions = parent.long_extensions;
         self.keys[REVERSIBLE_PLIES + ply] = key;

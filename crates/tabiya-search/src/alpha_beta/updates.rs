@@ -1,10 +1,10 @@
 //! What a finished node teaches: updates to the histories, the killer and the TT.
 
 use arrayvec::ArrayVec;
-use tabiya_board::Move;
+use tabiya_board::{Move, Position};
 
 use super::correction::CorrectionKeys;
-use super::history::Context;
+use super::history::{Context, NoisyIndex};
 use super::node::{Node, Query};
 use super::worker::Worker;
 use crate::transposition::{Bounds, Entry};
@@ -21,26 +21,48 @@ impl Worker<'_> {
         &mut self,
         node: &Node<'_>,
         context: &Context,
-        best: Move,
+        (best, score): (Move, i32),
         searched: &SearchedMoves,
     ) {
-        let (position, depth, p) = (node.position, node.query.depth, &self.parameters);
+        let (position, Query { alpha, beta, depth, .. }, p) =
+            (node.position, node.query, &self.parameters);
+        // A result that surprises counts as that of a deeper search.
+        let depth = depth
+            + i32::from(score > beta + p.history_surprise_margin())
+            + i32::from(node.static_eval <= alpha);
         let bonus = (p.history_bonus_slope() * depth - 90).min(p.history_bonus_limit());
-        let malus = (p.history_malus_slope() * depth - 90).min(p.history_malus_limit());
+        let mut malus = (p.history_malus_slope() * depth - 90).min(p.history_malus_limit());
         let best_is_quiet = !position.is_noisy(best);
         if best_is_quiet {
             self.stack.frames[node.query.ply].killer = Some(best);
             self.history.update_quiet(position, context, best, bonus);
         } else {
-            self.history.update_noisy(position, best, bonus);
+            self.history.update_noisy(NoisyIndex::of(position, best), bonus);
         }
         for &mv in searched {
+            // A later move was less trusted, and cost less.
+            malus = malus * 15 / 16;
             if position.is_noisy(mv) {
-                self.history.update_noisy(position, mv, -malus);
+                self.history.update_noisy(NoisyIndex::of(position, mv), -malus);
             } else if best_is_quiet {
                 self.history.update_quiet(position, context, mv, -malus);
             }
         }
+    }
+
+    /// A quiet move whose cutoff comes from the TT is as good as one that was searched.
+    #[inline(always)]
+    pub(super) fn update_after_tt_cutoff(&mut self, position: &Position, query: Query, mv: Move) {
+        let bonus = (self.parameters.tt_cutoff_bonus_slope() * query.depth - 90).min(1500);
+        self.history.update_quiet(position, &self.context(position, query.ply), mv, bonus);
+    }
+
+    /// Whether the quiet move that led to `ply` held up when it was searched again at full depth.
+    #[inline(always)]
+    pub(super) fn update_after_re_search(&mut self, ply: usize, depth: i32, held: bool) {
+        let bonus = if held { (250 * depth).min(1500) } else { -(150 * depth).min(1000) };
+        let before = self.stack.moves_before(ply - 1);
+        self.history.update_continuation(before, self.stack.frames[ply].previous[0], bonus);
     }
 
     /// Prior countermove bonus: when every reply fails low at a cut node, the move before was good.
@@ -48,9 +70,14 @@ impl Worker<'_> {
     pub(super) fn update_after_fail_low(&mut self, node: &Node<'_>) {
         let Query { depth, ply, cut_node, excluded, .. } = node.query;
         let frame = self.stack.frames[ply];
+        if excluded.is_some() {
+            return;
+        }
+        if let Some(slot) = frame.after_noisy {
+            self.history.update_noisy(slot, self.parameters.prior_capture_bonus());
+        }
         if let Some(slot) = frame.after_quiet
             && cut_node
-            && excluded.is_none()
         {
             let p = &self.parameters;
             let bonus = (p.history_bonus_slope() * depth).min(p.history_bonus_limit()) / 2;
@@ -93,7 +120,11 @@ impl Worker<'_> {
         let is_estimate = !value::is_decisive(score) && self.hunter().is_none();
         if is_positional && is_estimate && bounds.settles(score, static_eval) {
             let keys = CorrectionKeys::of(position, self.stack.frames[ply].previous);
-            self.correction.update(keys, depth, score - static_eval);
+            self.correction.update(
+                keys,
+                depth * self.parameters.correction_rate(),
+                score - static_eval,
+            );
         }
     }
 }

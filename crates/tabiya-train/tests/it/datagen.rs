@@ -49,7 +49,7 @@ fn a_shard_is_the_same_on_any_thread_and_in_any_order() {
 #[test]
 fn results_follow_the_rules_or_the_scores() {
     let folder = tempdir().unwrap();
-    let settings = tiny(12).with_play_out_percent(50).with_chess960_percent(50);
+    let settings = tiny(12).with_play_out_percent(50).with_chess960_percent(50).with_win_score(400);
     play(&settings, folder.path(), 0..1).unwrap();
 
     let games = records(folder.path());

@@ -94,7 +94,9 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             if !position.in_check() {
                 self.prune_node(&node)?;
             }
-            self.tt_probcut(query, tt_entry)?;
+            if position.halfmove_clock() < LATE_HALFMOVE {
+                self.tt_probcut(query, tt_entry)?;
+            }
         }
         // A node that stands well above beta and was not pruned deserves a wide search.
         node.improving |= node.static_eval != NONE

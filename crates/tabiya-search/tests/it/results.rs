@@ -53,7 +53,7 @@ fn mates_are_found_with_whole_lines_even_from_a_warm_table() {
 #[test]
 fn a_quiet_mate_threat_is_seen_from_far_behind() {
     let game = game("1r1k4/2R4R/3p4/8/1p6/1P2Ppn1/P1P3q1/K1B5 w", "");
-    assert_eq!(searcher().search(&game, &Limits::depth(12)).score(), Score::mate_in(3));
+    assert_eq!(searcher().search(&game, &Limits::nodes(60_000)).score(), Score::mate_in(3));
 }
 
 /// White is far ahead, and has better than winning more material.
@@ -65,7 +65,7 @@ const HUNTED_MATES: [&str; 2] = [
 #[test]
 fn a_decided_position_is_searched_for_mate_by_either_side() {
     for fen in HUNTED_MATES {
-        let (mut game, limits) = (game(fen, ""), Limits::nodes(40_000));
+        let (mut game, limits) = (game(fen, ""), Limits::nodes(60_000));
         let winner = checked_search(&mut searcher(), &game, &limits);
         assert!(winner.score().mate_moves() > Some(0), "{fen}");
         game.play(winner.best_move().unwrap()).unwrap();

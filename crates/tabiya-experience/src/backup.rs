@@ -9,7 +9,7 @@ use crate::table::Table;
 /// What a win, or a proof of one, is worth to the estimates before it, in centipawns.
 const WIN: i32 = 1000;
 /// A game without a result was decisive if its last score is this far from zero.
-const DECISIVE: i32 = 300;
+pub(crate) const DECISIVE: i32 = 300;
 
 /// How a finished game changes the values of its moves. From the last move to the first,
 ///
@@ -78,7 +78,13 @@ impl Backup {
             Some(winner) => (Score::mate_in(0), winner),
             None => (Score::ZERO, Color::White),
         });
-        let mut was_played = true;
+        let end = next.or(steps.last().map(|last| (last.score, last.mover)));
+        let has_won = |mover| {
+            end.is_some_and(|(worth, side)| {
+                if side == mover { worth } else { -worth }.raw() >= DECISIVE
+            })
+        };
+        let (mut was_played, mut ends_line) = (true, true);
         for step in steps.iter().rev() {
             let stored = table.get(step.key, step.mv).filter(|_| step.is_stored);
             let mut value = stored.map_or(step.score, |entry| entry.value);
@@ -87,14 +93,25 @@ impl Backup {
                 if let Some((worth, side)) = next {
                     value = self.blend(value, if side == step.mover { worth } else { -worth });
                 }
+                // Where the table loses sight of a game, the value alone tells later ones whether it won.
+                if ends_line && !has_won(step.mover) && !value.is_decisive() {
+                    value = value.min(Score::cp(DECISIVE - 1));
+                }
                 records.extend(stored.map(|entry| Record {
                     key: step.key,
                     entry: Entry { value, games: entry.games.saturating_add(1), ..entry },
                 }));
             }
+            ends_line = stored.is_none();
             (next, was_played) = (Some((value, step.mover)), step.follows);
         }
         records
+    }
+
+    /// The records as a game leaves them that is not learned from. It is counted, so that the next one
+    /// can try something else.
+    pub(crate) fn count(table: &Table, steps: &[Step], result: Option<GameResult>) -> Vec<Record> {
+        Self { alpha: 0.0, ..Self::default() }.run(table, steps, result)
     }
 
     fn blend(&self, value: Score, next: Score) -> Score {

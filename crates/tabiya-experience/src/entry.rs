@@ -7,7 +7,7 @@ use tabiya_eval::Score;
 
 /// Games shift a move by at most this many centipawns when it is compared with others. A loss
 /// blames several moves, and must not make the search prefer a blunder to a forced recapture.
-const MAX_SHIFT: i32 = 100;
+pub(crate) const MAX_SHIFT: i32 = 100;
 /// A move's value may fall by this many centipawns, plus an eighth, before the move is in doubt.
 const DOUBT_MARGIN: i32 = 20;
 /// Scores differ clearly if they are this many centipawns apart, plus an eighth of the higher.
@@ -165,7 +165,8 @@ impl Entry {
     /// The value and the baseline, once a better search has changed the score to `score`.
     fn rebased_on(&self, score: Score) -> (Score, Score) {
         let both = [self.value, self.baseline];
-        if self.games == 0 || score.is_decisive() || self.score.is_decisive() {
+        let is_unmoved = self.games == 0 || self.value == self.score;
+        if is_unmoved || score.is_decisive() || self.score.is_decisive() {
             (score, score)
         } else if is_clearly_below(score, self.score) {
             // Games that were won with a refuted move were won by luck.

@@ -53,7 +53,9 @@ impl fmt::Display for Event {
                 let game = if *was_interrupted { "an interrupted game" } else { "the game" };
                 write!(f, "learned from {game}: {moves} moves backed up")
             }
-            Self::Undecided => write!(f, "the game was not decisive, so it is not backed up"),
+            Self::Undecided => {
+                write!(f, "the game was not decisive, so it is not backed up")
+            }
             Self::Compacted { dropped: 0 } => write!(f, "compacted the file"),
             Self::Compacted { dropped } => {
                 write!(f, "compacted the file, and dropped {dropped} records to fit its size")

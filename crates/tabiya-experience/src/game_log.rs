@@ -19,6 +19,8 @@ const MAX_STEPS: usize = 18_000;
 pub(crate) struct GameLog {
     pub(crate) steps: Vec<Step>,
     pub(crate) journal: Option<Journal>,
+    /// Whether a move was searched to a depth. A series of those may as well be analysis.
+    pub(crate) may_be_analysis: bool,
     /// The position and the move of the last step.
     expected: Option<(Key, Move)>,
     /// Whether that move has been played.

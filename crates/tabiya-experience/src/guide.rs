@@ -9,6 +9,7 @@ use tabiya_eval::{Guide, RootAdvice, StoredEntry};
 use crate::bloom::BloomFilter;
 use crate::entry::Entry;
 use crate::history::depends_on_history;
+use crate::outlook::Outlook;
 use crate::profile::Profile;
 use crate::table::Table;
 use crate::view::{Basis, may_know};
@@ -20,7 +21,8 @@ pub(crate) type Corrections = Arc<BTreeMap<Key, Entry>>;
 #[derive(Clone, Debug)]
 pub(crate) struct Steering {
     pub(crate) profile: Profile,
-    pub(crate) basis: Basis,
+    /// For the root. Without one, the guide shifts each move by its value.
+    pub(crate) outlook: Option<Outlook>,
     pub(crate) corrections: Corrections,
 }
 
@@ -105,11 +107,8 @@ impl ExperienceGuide {
 
 impl From<Table> for ExperienceGuide {
     fn from(table: Table) -> Self {
-        let steering = Steering {
-            profile: Profile::default(),
-            basis: Basis::Games,
-            corrections: Arc::default(),
-        };
+        let steering =
+            Steering { profile: Profile::default(), outlook: None, corrections: Arc::default() };
         Self::new(Arc::new(Shared { table: table.into(), steering: Some(steering).into() }))
     }
 }
@@ -118,7 +117,7 @@ impl Guide for ExperienceGuide {
     fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
         self.filter = None;
         let steering = self.shared.steering.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let Some(Steering { profile, basis, corrections }) =
+        let Some(Steering { profile, outlook, corrections }) =
             steering.filter(|_| !depends_on_history(game))
         else {
             return;
@@ -127,12 +126,10 @@ impl Guide for ExperienceGuide {
         self.filter = Some(Arc::clone(&table.filter));
         (self.has_shashchess, self.profile) = (table.has_shashchess, profile);
         self.corrections = corrections;
-        if basis == Basis::Games {
-            for entry in table.view(profile).entries(game.position()) {
-                if let Some(advice) = moves.iter_mut().find(|advice| advice.mv == entry.mv) {
-                    advice.bias += entry.shift();
-                }
-            }
+        let outlook =
+            outlook.unwrap_or_else(|| Outlook::by_values(table.view(profile), game.position()));
+        for advice in moves {
+            advice.bias += outlook.shift(advice.mv);
         }
     }
 

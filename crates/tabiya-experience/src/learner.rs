@@ -6,6 +6,7 @@ use std::{io, mem};
 
 use tabiya_board::{Game, GameResult, Move};
 
+use crate::backup::Backup;
 use crate::edit::Edit;
 use crate::error::{Error, ErrorKind};
 use crate::event::Event;
@@ -124,7 +125,8 @@ impl Learner {
         let settings = Settings { read_only: !self.writes(), ..self.settings };
         let plan = Plan::new(&self.store.table(), &settings, game, occasion, only);
         let (profile, corrections) = (plan.profile, Arc::clone(&plan.corrections));
-        let steering = plan.basis.map(|basis| Steering { profile, basis, corrections });
+        let outlook = Some(plan.outlook.clone());
+        let steering = plan.basis.map(|_| Steering { profile, outlook, corrections });
         self.store.file.shared.steer(steering);
         plan
     }
@@ -163,6 +165,7 @@ impl Learner {
     /// Notes that the engine will play `choice` in the game's last position, after a search that
     /// has been [recorded](Self::record). Leave it out for analysis, and for pondering that missed.
     pub fn move_chosen(&mut self, game: &Game, plan: &Plan, choice: Finding<'_>) {
+        self.game.may_be_analysis |= plan.occasion == Occasion::ToDepth;
         if self.writes()
             && plan.basis == Some(Basis::Games)
             && let Some((backup, &mv)) = self.settings.backup.zip(choice.line.first())
@@ -198,12 +201,17 @@ impl Learner {
     /// leaves for later the reloading and compacting, which take seconds for a large file.
     pub fn end_game_on_clock(&mut self, result: Option<GameResult>) {
         let result = self.game.earned(result);
-        let GameLog { steps, journal, .. } = mem::take(&mut self.game);
+        let GameLog { steps, journal, may_be_analysis, .. } = mem::take(&mut self.game);
         let Some(backup) = self.settings.backup.filter(|_| self.writes()) else {
             return Journal::remove(journal);
         };
         let is_game = steps.len() > 1;
-        match self.back_up(journal, PendingGame { backup, steps, outcome: None }, result) {
+        match self.back_up(
+            journal,
+            PendingGame { backup, steps, outcome: None },
+            result,
+            is_game && !may_be_analysis,
+        ) {
             Some(0) if is_game => self.events.push(Event::Undecided),
             Some(0) | None => {}
             Some(moves) => self.events.push(Event::BackedUp { moves, was_interrupted: false }),
@@ -223,7 +231,7 @@ impl Learner {
     fn finish_abandoned_games(&mut self) {
         self.has_sought_journals = true;
         for (journal, game) in Journal::abandoned(&self.store.folder) {
-            match self.back_up(Some(journal), game, None) {
+            match self.back_up(Some(journal), game, None, false) {
                 Some(0) => {}
                 Some(moves) => self.events.push(Event::BackedUp { moves, was_interrupted: true }),
                 None => return,
@@ -238,17 +246,24 @@ impl Learner {
         mut journal: Option<Journal>,
         PendingGame { backup, steps, outcome }: PendingGame,
         result: Option<GameResult>,
+        counts_anyway: bool,
     ) -> Option<usize> {
+        let is_learned = backup.applies(&steps, result);
         let moves = match outcome {
             Some(records) => {
                 self.edit(|edit| records.iter().filter(|&&r| edit.merge(r)).count())?
             }
-            None if backup.applies(&steps, result) => {
+            None if is_learned || counts_anyway => {
                 let learned = self.edit(|edit| {
-                    let records = backup.run(edit.table(), &steps, result);
+                    let records = if is_learned {
+                        backup.run(edit.table(), &steps, result)
+                    } else {
+                        Backup::count(edit.table(), &steps, result)
+                    };
                     // Without the outcome in it, the journal would have the game backed up twice.
                     journal.as_mut().map_or(Ok(()), |journal| journal.conclude(&records))?;
-                    io::Result::Ok(records.into_iter().filter(|&record| edit.put(record)).count())
+                    let changed = records.into_iter().filter(|&record| edit.put(record)).count();
+                    io::Result::Ok(if is_learned { changed } else { 0 })
                 })?;
                 learned
                     .map_err(|error| self.fail(ErrorKind::from(error).at(self.store.folder.path())))

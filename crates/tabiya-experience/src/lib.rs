@@ -10,6 +10,7 @@ mod expansion;
 mod guide;
 mod history;
 mod listing;
+mod outlook;
 mod profile;
 pub mod shashchess;
 mod size;

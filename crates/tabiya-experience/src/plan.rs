@@ -9,11 +9,12 @@ use crate::branch::{BranchReader, Scope};
 use crate::entry::{Entry, Flags, Origin};
 use crate::guide::Corrections;
 use crate::history::depends_on_history;
+use crate::outlook::Outlook;
 use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::table::Table;
 use crate::tree::Tree;
-use crate::view::{Basis, Entries, TableView};
+use crate::view::{Basis, TableView};
 
 /// With so few pieces, tablebases may know better than the table.
 const TABLEBASE_PIECES: u32 = 7;
@@ -121,8 +122,8 @@ pub struct Plan {
     pub(crate) basis: Option<Basis>,
     /// Whether the search may choose among only some of the moves.
     pub(crate) is_restricted: bool,
-    /// The entries by which games shift the search's choice.
-    shifted: Entries,
+    /// How games shift the search's choice.
+    pub(crate) outlook: Outlook,
     pub(crate) preferred: Option<Entry>,
     pub(crate) corrections: Corrections,
     /// The moves whose stored scores deeper analysis has refuted.
@@ -152,7 +153,7 @@ impl Plan {
             basis: occasion.basis().filter(|_| settings.steers),
             is_restricted: !only.is_empty()
                 && position.legal_moves().iter().any(|mv| !only.contains(mv)),
-            shifted: Entries::new(),
+            outlook: Outlook::default(),
             preferred: None,
             corrections: Corrections::default(),
             refuted: Vec::new(),
@@ -162,20 +163,28 @@ impl Plan {
         let Some(basis) = occasion.basis().filter(|_| !depends_on_history(game)) else {
             return plan;
         };
-        if plan.basis == Some(Basis::Games) {
-            plan.shifted = view.entries(position);
-        }
         let reader = BranchReader { view, scope: Scope::Own };
         let tree = Tree::new(reader, &[*position], occasion.tree_size());
         plan.corrections = tree.corrections().into();
         let refuted = tree.root_branches().filter(|branch| branch.is_refuted());
         plan.refuted = refuted.map(|branch| branch.entry.mv).collect();
+        let has_shifts = plan.basis == Some(Basis::Games);
+        let plays_to_win = has_shifts && settings.backup.is_some();
+        if plays_to_win {
+            plan.outlook =
+                Outlook::by_lines(view, position, &plan.refuted, 4 * occasion.tree_size());
+        } else if has_shifts {
+            plan.outlook = Outlook::by_values(view, position);
+        }
+        let winner = plan.outlook.winner;
 
         let corrected = plan.corrections.get(&position.key()).copied();
         let holds = |it: &Entry| it.is_chosen() && !(basis == Basis::Games && it.is_in_doubt());
         // If even the best known move is refuted, the position is due for a new search.
         let preferred =
             corrected.map_or_else(|| view.preferred(position, basis), |it| Some(it).filter(holds));
+        // No other move may overrule the one that won, even if that must face a search itself.
+        let preferred = winner.map_or(preferred, |it| Some(it).filter(holds));
         let Some(entry) =
             preferred.or_else(|| borrowed_book_move(view, settings, position, occasion))
         else {
@@ -189,6 +198,14 @@ impl Plan {
         }
         if plan.may_overrule {
             plan.action = choose_action(&entry, settings, position, occasion);
+        }
+        if plays_to_win
+            && winner.is_none()
+            && is_due_for_a_change(&entry, settings, position, occasion)
+            && !matches!(plan.action, Action::Deepen(_))
+        {
+            plan.action = Action::Search;
+            return plan;
         }
         if settings.steers || plan.action != Action::Search {
             plan.preferred = Some(entry);
@@ -234,13 +251,6 @@ impl Plan {
             && self.overrule(score, depth).is_some()
     }
 
-    /// The most centipawns by which games favoured `mv` over another move in this search.
-    pub(crate) fn head_start(&self, mv: Move) -> i32 {
-        let shifts = |is_mv| self.shifted.iter().filter(move |entry| (entry.mv == mv) == is_mv);
-        shifts(true).map(Entry::shift).sum::<i32>()
-            - shifts(false).map(Entry::shift).fold(0, i32::min)
-    }
-
     fn line_of(&self, entry: &Entry) -> Finding<'_> {
         Finding::new(&self.line, entry.score, entry.depth.into())
     }
@@ -276,6 +286,21 @@ fn is_book_move(entry: &Entry, settings: &Settings, at: &Position, occasion: Occ
             && at.fullmove_number() <= book.max_moves
             && entry.value.min(entry.score).raw() >= BOOK_FLOOR
     })
+}
+
+/// Whether a move that has not won should face a search, in which its games count against it. On a clock
+/// that costs time, so it happens ever more rarely.
+fn is_due_for_a_change(
+    entry: &Entry,
+    settings: &Settings,
+    at: &Position,
+    occasion: Occasion,
+) -> bool {
+    let has_time = !matches!(occasion, Occasion::Clock { .. }) || entry.games.is_power_of_two();
+    entry.games >= 2
+        && has_time
+        && !entry.score.is_decisive()
+        && !is_book_move(entry, settings, at, occasion)
 }
 
 fn choose_action(entry: &Entry, settings: &Settings, at: &Position, occasion: Occasion) -> Action {

@@ -3,6 +3,7 @@
 mod backup;
 mod files;
 mod imports;
+mod outlook;
 mod profiles;
 mod sharing;
 mod shashchess;

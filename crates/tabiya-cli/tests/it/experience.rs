@@ -233,7 +233,9 @@ fn a_grown_tree_goes_on_where_it_stopped_and_exports_as_pgn_and_as_a_book() {
 
     let lines: Value = ok(&folder, "tree|table|--json").parse().unwrap();
     assert_eq!(lines[0]["cp"], first(&folder, "table", "")[1]);
-    assert!(lines[0]["positions"].as_u64() > Some(0), "{lines}");
+    // The best move may be the last search's, with nothing below it yet.
+    let below = lines.as_array().unwrap().iter().map(|line| line["positions"].as_u64().unwrap());
+    assert!(below.sum::<u64>() >= 3, "{lines}");
 
     let best = lines[0]["san"][0].as_str().unwrap();
     ok(&folder, "export|table|-o|tree.pgn");

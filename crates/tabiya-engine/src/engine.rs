@@ -61,7 +61,7 @@ impl Engine {
         self
     }
 
-    /// Adds `SyzygyPath` and `SyzygyProbeLimit`, for an extension that uses [`Rig::tables`](crate::Rig::tables).
+    /// Adds `SyzygyPath` and the options that go with it, for an extension that uses [`Rig::tables`](crate::Rig::tables).
     #[cfg(feature = "syzygy")]
     #[must_use]
     pub fn with_syzygy_options(mut self) -> Self {

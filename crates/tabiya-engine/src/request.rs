@@ -93,6 +93,13 @@ impl Request {
         self.analyse_mode || self.purpose == Purpose::Analyse
     }
 
+    /// Whether a book may [decide](Self::decide) the move: none has yet, and no analysis or mate is wanted.
+    pub fn allows_book(&self) -> bool {
+        // Several lines without a clock are what a GUI's analysis asks for, even if it does not say so.
+        let compares_moves = self.limits.lines > 1 && self.limits.clock.is_none();
+        !(self.decided || self.is_analysis() || compares_moves || self.limits.mate.is_some())
+    }
+
     /// Has `searcher` run this one search, and leaves the installed searcher as it is.
     pub fn search_with(&mut self, searcher: impl Search + 'static) {
         self.searcher = Some(Box::new(searcher));

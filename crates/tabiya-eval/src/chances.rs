@@ -94,4 +94,36 @@ impl ChancesModel {
         let loss = per_mille(-score).min(1000 - win);
         Wdl { win, draw: 1000 - win - loss, loss }
     }
+
+    /// The centipawns that a side with `score` can give up for at most `per_mille` thousandths of a point.
+    ///
+    /// In a won game almost any loss is free, so the result is also limited: to a pawn and half of the lead,
+    /// and below 150 thousandths to a part of that. A side that is behind gets no more than a level one,
+    /// though it has less to lose, and a proven result gets nothing.
+    ///
+    /// ```
+    /// use tabiya_board::Position;
+    /// use tabiya_eval::{ChancesModel, Score};
+    ///
+    /// let allowance = |cp| ChancesModel::SELF_PLAY.allowance(Score::cp(cp), &Position::start(), 50);
+    /// assert!(allowance(400) > 3 * allowance(0));
+    /// assert_eq!(allowance(-400), allowance(0));
+    /// ```
+    pub fn allowance(&self, score: Score, position: &Position, per_mille: u32) -> i32 {
+        if score.is_decisive() || per_mille == 0 {
+            return 0;
+        }
+        let (lead, fullness) = (score.raw().max(0), Self::fullness(position));
+        let points = |cp: i32| {
+            (self.win_chance(cp.into(), fullness) - self.win_chance((-cp).into(), fullness)) / 2.0
+        };
+        let least = points(lead) - f64::from(per_mille) / 1000.0;
+        let most = (100 + lead / 2) * per_mille.min(150) as i32 / 150;
+        let (mut affordable, mut too_much) = (0, most + 1);
+        while too_much - affordable > 1 {
+            let loss = i32::midpoint(affordable, too_much);
+            if points(lead - loss) >= least { affordable = loss } else { too_much = loss }
+        }
+        affordable
+    }
 }

@@ -43,6 +43,13 @@ pub trait Guide: Clone + Send {
         None
     }
 
+    /// [`probe`](Self::probe), with `depth` plies left to search. A guide whose answers are slow may
+    /// keep them for deep nodes.
+    #[inline(always)]
+    fn probe_at_depth(&self, position: &Position, _depth: i32) -> Option<TableResult> {
+        self.probe(position)
+    }
+
     /// What an earlier search found here. Asked at every node below the root, outside quiescence.
     #[inline(always)]
     fn recall(&self, _position: &Position) -> Option<StoredEntry> {
@@ -80,12 +87,16 @@ pub struct RootAdvice {
     pub known: Option<Score>,
     /// Centipawns added to the move's estimate when moves are compared, and left out of reports.
     pub bias: i32,
+    /// Thousandths of a point that the move may cost and still be chosen. Unlike `bias`, this
+    /// is worth more centipawns the further ahead the search finds itself; see
+    /// [`ChancesModel::allowance`](crate::ChancesModel::allowance). A search for several lines ignores it.
+    pub favour: u32,
 }
 
 impl RootAdvice {
     /// No opinion on `mv`.
     pub const fn new(mv: Move) -> Self {
-        Self { mv, rank: 0, known: None, bias: 0 }
+        Self { mv, rank: 0, known: None, bias: 0, favour: 0 }
     }
 }
 
@@ -170,6 +181,14 @@ impl<A: Guide, B: Guide> Guide for (A, B) {
     }
 
     #[inline(always)]
+    fn probe_at_depth(&self, position: &Position, depth: i32) -> Option<TableResult> {
+        match self.0.probe_at_depth(position, depth) {
+            None => self.1.probe_at_depth(position, depth),
+            known => known,
+        }
+    }
+
+    #[inline(always)]
     fn recall(&self, position: &Position) -> Option<StoredEntry> {
         match self.0.recall(position) {
             None => self.1.recall(position),
@@ -210,6 +229,11 @@ impl<G: Guide> Guide for Option<G> {
     #[inline(always)]
     fn probe(&self, position: &Position) -> Option<TableResult> {
         self.as_ref()?.probe(position)
+    }
+
+    #[inline(always)]
+    fn probe_at_depth(&self, position: &Position, depth: i32) -> Option<TableResult> {
+        self.as_ref()?.probe_at_depth(position, depth)
     }
 
     #[inline(always)]

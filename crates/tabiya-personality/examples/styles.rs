@@ -10,13 +10,17 @@ use std::env;
 use std::error::Error;
 use std::process::ExitCode;
 
-use tabiya_board::Color;
+use tabiya_board::{Color, GameResult, Move, Position, Role};
 use tabiya_pgn::{GameRecord, Reader};
 
 /// Later checks and sacrifices say more about the ending than about the player.
 const LAST_MOVE: u32 = 40;
 /// A sacrifice is a move that loses this many centipawns in the exchange on its square.
 const SACRIFICE: i32 = 200;
+/// Exchanges up to this move are early ones.
+const EARLY: u32 = 25;
+/// An ending has no more pieces than this, besides kings and pawns.
+const ENDING: u32 = 4;
 
 /// What one player did in one game.
 #[derive(Default)]
@@ -25,23 +29,50 @@ struct Conduct {
     moves: f64,
     checks: f64,
     sacrifices: f64,
-    length: f64,
+    /// The pieces that both sides have lost by move [`EARLY`].
+    exchanged: f64,
+    /// The opponent's moves up to [`LAST_MOVE`], and the safe checks and captures that it had for them.
+    replies: f64,
+    chances_allowed: f64,
+    won: f64,
+    won_ending: f64,
+}
+
+fn pieces(position: &Position) -> u32 {
+    (position.occupied() & !position.by_role(Role::Pawn)).count() - 2
 }
 
 impl Conduct {
     fn of(game: &GameRecord, side: Color) -> Self {
-        let length = game.line.plies().len().div_ceil(2) as f64;
-        let mut conduct = Self { length, ..Self::default() };
+        let mut conduct = Self::default();
+        let mut left = u32::MAX;
         for (position, ply) in game.line.replay() {
-            let counts = position.side_to_move() == side && position.fullmove_number() <= LAST_MOVE;
-            let Some(mv) = ply.mv().filter(|_| counts) else { continue };
-            conduct.moves += 1.0;
-            conduct.checks += f64::from(position.play_unchecked(mv).in_check());
-            // Giving up a piece to get out of check is no choice.
-            conduct.sacrifices +=
-                f64::from(!position.in_check() && position.exchange_value(mv) <= -SACRIFICE);
+            let Some(mv) = ply.mv() else { continue };
+            left = pieces(&position);
+            if position.fullmove_number() <= EARLY {
+                conduct.exchanged +=
+                    f64::from(position.captured(mv).is_some_and(|role| role != Role::Pawn));
+            }
+            // In check, a move is no choice.
+            if position.fullmove_number() > LAST_MOVE || position.in_check() {
+                continue;
+            }
+            if position.side_to_move() == side {
+                conduct.moves += 1.0;
+                conduct.checks += f64::from(position.gives_check(mv));
+                conduct.sacrifices += f64::from(position.exchange_value(mv) <= -SACRIFICE);
+            } else {
+                let is_chance = |&mv: &Move| {
+                    (position.is_noisy(mv) || position.gives_check(mv))
+                        && position.exchange_at_least(mv, 0)
+                };
+                conduct.replies += 1.0;
+                conduct.chances_allowed +=
+                    position.legal_moves().into_iter().filter(is_chance).count() as f64;
+            }
         }
-        conduct
+        let won = game.result().and_then(GameResult::winner) == Some(side);
+        Self { won: won.into(), won_ending: (won && left <= ENDING).into(), ..conduct }
     }
 }
 
@@ -67,13 +98,19 @@ fn run() -> Result<(), Box<dyn Error>> {
             players.entry(name.into()).or_default().push(Conduct::of(&game, side));
         }
     }
-    println!("| Player | Games | Checks in 100 moves | Sacrifices in 100 moves | Moves a game |");
-    println!("|---|---|---|---|---|");
+    println!(
+        "| Player | Games | Sacrifices in 100 moves | Checks in 100 moves | Pieces off by move {EARLY} | Wins in an ending, % | Opponent's chances a move |"
+    );
+    println!("|---|---|---|---|---|---|---|");
     for (name, games) in &players {
-        let checks = ratio(games, |game| game.checks, |game| game.moves / 100.0);
-        let sacrifices = ratio(games, |game| game.sacrifices, |game| game.moves / 100.0);
-        let length = ratio(games, |game| game.length, |_| 1.0);
-        println!("| {name} | {} | {checks} | {sacrifices} | {length} |", games.len());
+        let columns = [
+            ratio(games, |game| game.sacrifices, |game| game.moves / 100.0),
+            ratio(games, |game| game.checks, |game| game.moves / 100.0),
+            ratio(games, |game| game.exchanged, |_| 1.0),
+            ratio(games, |game| game.won_ending, |game| game.won / 100.0),
+            ratio(games, |game| game.chances_allowed, |game| game.replies),
+        ];
+        println!("| {name} | {} | {} |", games.len(), columns.join(" | "));
     }
     Ok(())
 }

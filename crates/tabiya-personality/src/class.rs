@@ -60,6 +60,12 @@ impl Class {
         BY_CENTIPAWNS[(score.raw().clamp(-REACH, REACH) + REACH) as usize]
     }
 
+    /// The highest score that has this class.
+    pub fn max_score(self) -> Score {
+        let next = Self::BOUNDARIES.get(self as usize);
+        next.map_or(Score::mate_in(0), |units| Score::cp((units * 100 - 1).div_euclid(Self::PAWN)))
+    }
+
     /// The other side's class in the same position.
     #[inline]
     #[must_use]

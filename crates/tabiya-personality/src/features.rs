@@ -1,6 +1,6 @@
-//! What the styles look at. Each is a few bit operations, since it is asked at every node.
+//! What the styles look at.
 
-use tabiya_board::{Bitboard, Color, Position, Role, attacks};
+use tabiya_board::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks};
 
 /// The [`force`] of the start position.
 pub(crate) const FULL_FORCE: i32 = 24;
@@ -10,13 +10,11 @@ fn count(squares: Bitboard) -> i32 {
     squares.count() as i32
 }
 
-#[inline(always)]
 fn minors(position: &Position) -> Bitboard {
     position.by_role(Role::Knight) | position.by_role(Role::Bishop)
 }
 
 /// The pieces on `squares`: one for a minor piece, two for a rook and four for a queen.
-#[inline(always)]
 fn force_on(position: &Position, squares: Bitboard) -> i32 {
     count(minors(position) & squares)
         + 2 * count(position.by_role(Role::Rook) & squares)
@@ -24,7 +22,6 @@ fn force_on(position: &Position, squares: Bitboard) -> i32 {
 }
 
 /// Both sides' pieces, from 0 to [`FULL_FORCE`].
-#[inline(always)]
 pub(crate) fn force(position: &Position) -> i32 {
     force_on(position, Bitboard::FULL).min(FULL_FORCE)
 }
@@ -36,23 +33,12 @@ pub(crate) fn pieces(position: &Position) -> i32 {
     count(position.occupied() & !position.by_role(Role::Pawn))
 }
 
-/// The material of `side`, in pawns.
-#[inline(always)]
-pub(crate) fn material(position: &Position, side: Color) -> i32 {
-    count(position.pieces(side, Role::Pawn))
-        + 3 * count(minors(position) & position.by_color(side))
-        + 5 * count(position.pieces(side, Role::Rook))
-        + 9 * count(position.pieces(side, Role::Queen))
-}
-
-#[inline(always)]
 fn widen(squares: Bitboard) -> Bitboard {
     let row = squares | squares.east() | squares.west();
     row | row.north() | row.south()
 }
 
 /// The danger to the king of `side`: enemy pieces near it, and pawns missing beside it.
-#[inline(always)]
 pub(crate) fn king_danger(position: &Position, side: Color) -> i32 {
     let within_two = widen(attacks::king(position.king(side)));
     let within_three = widen(within_two);
@@ -64,17 +50,40 @@ pub(crate) fn king_danger(position: &Position, side: Color) -> i32 {
 }
 
 /// The pairs of pawns that stand head to head.
-#[inline(always)]
 pub(crate) fn blocked_pawns(position: &Position) -> i32 {
     let pawns = |side| position.pieces(side, Role::Pawn);
     count(pawns(Color::White).north() & pawns(Color::Black))
 }
 
 /// The doubled pawns of `side`, and its files with isolated ones.
-#[inline(always)]
 pub(crate) fn weak_pawns(position: &Position, side: Color) -> i32 {
     let pawns = position.pieces(side, Role::Pawn);
     let files = pawns.0.to_le_bytes().into_iter().fold(0, |files, rank| files | rank);
     let isolated = files & !(files << 1 | files >> 1);
     count(pawns) - files.count_ones() as i32 + isolated.count_ones() as i32
+}
+
+/// Whether the piece on `square` and an enemy of its own worth could take one another.
+pub(crate) fn offers_exchange(position: &Position, square: Square) -> bool {
+    let equals = match position.piece_at(square).map(Piece::role) {
+        Some(Role::Knight | Role::Bishop) => minors(position),
+        Some(role @ (Role::Rook | Role::Queen)) => position.by_role(role),
+        _ => return false,
+    };
+    let enemies = equals & position.by_color(position.side_to_move());
+    (enemies & (position.attacks(square) | position.attackers(square, position.occupied()))).any()
+}
+
+/// What the side to move can try without losing material: one point for each move into the other half of
+/// the board, and more for a capture or a check.
+pub(crate) fn counterplay(position: &Position) -> i32 {
+    let side = position.side_to_move();
+    let safe = position.legal_moves().into_iter().filter(|&mv| position.exchange_at_least(mv, 0));
+    let points = |mv| {
+        let invades = Move::to(mv).relative_to(side).rank().index() >= 4;
+        i32::from(invades)
+            + 3 * i32::from(position.is_noisy(mv))
+            + 5 * i32::from(position.gives_check(mv))
+    };
+    safe.map(points).sum()
 }

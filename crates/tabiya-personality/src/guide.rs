@@ -1,13 +1,9 @@
 //! The classes as a search's guide.
 
-use tabiya_board::{Color, Game, Position};
+use tabiya_board::{Game, Move, Position};
 use tabiya_eval::{Guide, RootAdvice, Score, Selectivity};
 
-use crate::Class;
-use crate::style::{self, StyleTerms};
-
-/// A style that was asked for should show, even at some cost in strength.
-const FORCED_STRENGTH: i16 = 8;
+use crate::{Class, auto, style};
 
 /// A guide that makes a search play by Shashin's classes.
 ///
@@ -23,77 +19,73 @@ const FORCED_STRENGTH: i16 = 8;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Personality {
-    forced: Option<Forced>,
+    forced: Option<Class>,
+    strength: u32,
     /// By the class of the side to move.
     selectivities: [Selectivity; Class::ALL.len()],
 }
 
-#[derive(Clone, Debug)]
-struct Forced {
-    class: Class,
-    terms: StyleTerms,
-    /// The side to move at the root.
-    us: Color,
-}
-
 impl Personality {
+    /// The strength of a forced style, unless [`with_strength`](Self::with_strength) gives another.
+    pub const DEFAULT_STRENGTH: u32 = 50;
+
     /// Treats each position of the search as its static score calls for. This is meant to play well.
     pub fn auto() -> Self {
-        Self { forced: None, selectivities: Class::ALL.map(|class| style::selectivity(class, 1)) }
+        let selectivities = Class::ALL.map(auto::selectivity);
+        Self { forced: None, strength: Self::DEFAULT_STRENGTH, selectivities }
     }
 
-    /// Plays in one style whatever the score, against an opponent of the
-    /// [opposite](Class::opposite) class.
+    /// Plays in one style whatever the score.
     ///
-    /// The style belongs to the side to move at the root, and its bonuses are part of the scores.
-    /// Among root moves that are nearly as good, Tal also leans to checks and sacrifices, and
-    /// Petrosian away from them.
+    /// The search and its scores are those without a personality. The style only chooses among the
+    /// moves that are nearly as good as the best, within a budget of winning chances.
     pub fn forced(class: Class) -> Self {
-        Self {
-            forced: Some(Forced { class, terms: StyleTerms::of(class), us: Color::White }),
-            selectivities: Class::ALL.map(|class| style::selectivity(class, FORCED_STRENGTH)),
-        }
+        Self { forced: Some(class), selectivities: Default::default(), ..Self::auto() }
+    }
+
+    /// Sets the budget of a forced style, from 0 for none to 100. More counts as 100.
+    #[must_use]
+    pub fn with_strength(self, strength: u32) -> Self {
+        Self { strength: strength.min(100), ..self }
     }
 
     /// The style, if one is [forced](Self::forced).
     pub fn forced_class(&self) -> Option<Class> {
-        self.forced.as_ref().map(|style| style.class)
+        self.forced
     }
 
     /// The class in which it plays when it has this score.
     pub fn class(&self, score: Score) -> Class {
-        self.forced.as_ref().map_or_else(|| Class::of(score), |style| style.class)
+        self.forced.unwrap_or_else(|| Class::of(score))
+    }
+
+    /// The [`favour`](RootAdvice::favour) that it shows each of these legal moves.
+    pub fn favours(&self, position: &Position, moves: &[Move]) -> Vec<u32> {
+        match self.forced {
+            Some(class) => style::favours(class, self.strength, position, moves),
+            None => vec![0; moves.len()],
+        }
     }
 }
 
 impl Guide for Personality {
     fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
-        if let Some(style) = &mut self.forced {
-            style.us = game.position().side_to_move();
-            for advice in moves {
-                advice.bias =
-                    advice.bias.saturating_add(style.terms.bias(game.position(), advice.mv));
-            }
+        let plain: Vec<_> = moves.iter().map(|advice| advice.mv).collect();
+        for (advice, favour) in moves.iter_mut().zip(self.favours(game.position(), &plain)) {
+            advice.favour = advice.favour.saturating_add(favour);
         }
     }
 
     #[inline(always)]
     fn adjust(&self, position: &Position, static_score: Score) -> Score {
-        let Some(style) = &self.forced else {
-            return style::press_or_simplify(position, static_score);
-        };
-        let bonus = style.terms.bonus(position, style.us);
-        let is_ours = position.side_to_move() == style.us;
-        Score::cp(static_score.raw() + if is_ours { bonus } else { -bonus })
+        match self.forced {
+            None => auto::press_or_simplify(position, static_score),
+            Some(_) => static_score,
+        }
     }
 
     #[inline(always)]
-    fn selectivity(&self, position: &Position, static_score: Score) -> Selectivity {
-        let class = match &self.forced {
-            None => Class::of(static_score),
-            Some(style) if position.side_to_move() == style.us => style.class,
-            Some(style) => style.class.opposite(),
-        };
-        self.selectivities[class as usize]
+    fn selectivity(&self, _: &Position, static_score: Score) -> Selectivity {
+        self.selectivities[Class::of(static_score) as usize]
     }
 }

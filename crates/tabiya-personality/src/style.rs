@@ -1,140 +1,113 @@
-//! What each class prefers.
+//! The moves that each champion likes. Only the root's moves are judged, so a look costs nothing.
 
-use tabiya_board::{Color, Move, Position};
-use tabiya_eval::{Score, Selectivity};
+use tabiya_board::{Move, Position, Role};
 
 use crate::Class;
 use crate::features::{
-    FULL_FORCE, blocked_pawns, force, king_danger, material, pieces, weak_pawns,
+    FULL_FORCE, blocked_pawns, counterplay, force, king_danger, offers_exchange, weak_pawns,
 };
 
-/// Centipawns that a style adds to its own side's score on a full board. All but `pawn_structure` fade as
-/// pieces are exchanged, since an ending has its own laws.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StyleTerms {
-    /// For each point of danger to the other king.
-    attack: i32,
-    /// Against each point of danger to its own.
-    king_safety: i32,
-    /// For each pawn's worth of material ahead.
-    material: i32,
-    /// For keeping the pieces on.
-    keep_pieces: i32,
-    /// For each pair of pawns that block each other.
-    blocked_pawns: i32,
-    /// For each weak pawn fewer than the opponent has.
-    pawn_structure: i32,
-    /// For a sacrifice at the root, and half for a check.
-    sacrifice: i32,
+/// The appeal of a move on which a style spends its whole budget. The least is zero.
+const FULL_APPEAL: i32 = 100;
+/// An exchange on a square that loses this many centipawns gives up more than a pawn.
+const SACRIFICE: i32 = 200;
+/// An exchange that wins or loses less is an even one.
+const EVEN: i32 = 60;
+/// After this many plies without a capture or pawn move, progress counts for more than any style.
+const PATIENCE: i32 = 30;
+
+/// The thousandths of a point that `class` gives up for each of `moves`, at `strength` from 0 to 100.
+pub(crate) fn favours(class: Class, strength: u32, root: &Position, moves: &[Move]) -> Vec<u32> {
+    let champions: &[Champion] = match class {
+        Class::Petrosian => &[Champion::Petrosian],
+        Class::PetrosianCapablanca => &[Champion::Petrosian, Champion::Capablanca],
+        Class::Capablanca => &[Champion::Capablanca],
+        Class::CapablancaTal => &[Champion::Capablanca, Champion::Tal],
+        Class::Tal => &[Champion::Tal],
+    };
+    // An ending has its own laws, so a style fades once half of the pieces are gone.
+    let pieces = f64::from((2 * force(root)).min(FULL_FORCE)) / f64::from(FULL_FORCE);
+    let idleness = f64::from(root.halfmove_clock()) / f64::from(PATIENCE);
+    let scale = pieces * (1.0 - idleness).max(0.0) * f64::from(strength) / 100.0;
+
+    let mut favours = vec![0.0; moves.len()];
+    for champion in champions {
+        let budget = scale * champion.budget() / champions.len() as f64;
+        for (favour, appeal) in favours.iter_mut().zip(champion.appeals(root, moves)) {
+            *favour += budget * f64::from(appeal.clamp(0, FULL_APPEAL)) / f64::from(FULL_APPEAL);
+        }
+    }
+    favours.into_iter().map(|favour| favour as u32).collect()
 }
 
-/// A style gives up or grabs at most this many pawns' worth on principle.
-const MATERIAL_AT_STAKE: i32 = 3;
+#[derive(Clone, Copy)]
+enum Champion {
+    Tal,
+    Capablanca,
+    Petrosian,
+}
 
-impl StyleTerms {
-    const NONE: Self = Self {
-        attack: 0,
-        king_safety: 0,
-        material: 0,
-        keep_pieces: 0,
-        blocked_pawns: 0,
-        pawn_structure: 0,
-        sacrifice: 0,
-    };
-    const TAL: Self = Self {
-        attack: 12,
-        material: -40,
-        keep_pieces: 30,
-        blocked_pawns: -6,
-        sacrifice: 80,
-        ..Self::NONE
-    };
-    const CAPABLANCA: Self = Self { keep_pieces: -20, pawn_structure: 8, ..Self::NONE };
-    const PETROSIAN: Self = Self {
-        attack: -3,
-        king_safety: 8,
-        material: 25,
-        blocked_pawns: 18,
-        pawn_structure: 4,
-        sacrifice: -50,
-        ..Self::NONE
-    };
-
-    pub(crate) const fn of(class: Class) -> Self {
-        match class {
-            Class::Petrosian => Self::PETROSIAN,
-            Class::PetrosianCapablanca => Self::PETROSIAN.mixed(Self::CAPABLANCA),
-            Class::Capablanca => Self::CAPABLANCA,
-            Class::CapablancaTal => Self::CAPABLANCA.mixed(Self::TAL),
-            Class::Tal => Self::TAL,
+impl Champion {
+    /// In thousandths of a point, at full strength. A sound sacrifice is rare, and a quiet preference
+    /// is paid for at every move.
+    fn budget(self) -> f64 {
+        match self {
+            Self::Tal => 300.0,
+            Self::Capablanca | Self::Petrosian => 100.0,
         }
     }
 
-    const fn mixed(self, other: Self) -> Self {
-        Self {
-            attack: self.attack.midpoint(other.attack),
-            king_safety: self.king_safety.midpoint(other.king_safety),
-            material: self.material.midpoint(other.material),
-            keep_pieces: self.keep_pieces.midpoint(other.keep_pieces),
-            blocked_pawns: self.blocked_pawns.midpoint(other.blocked_pawns),
-            pawn_structure: self.pawn_structure.midpoint(other.pawn_structure),
-            sacrifice: self.sacrifice.midpoint(other.sacrifice),
+    fn appeals(self, root: &Position, moves: &[Move]) -> Vec<i32> {
+        match self {
+            Self::Tal => moves.iter().map(|&mv| tal(root, mv)).collect(),
+            Self::Capablanca => moves.iter().map(|&mv| capablanca(root, mv)).collect(),
+            Self::Petrosian => petrosian(root, moves),
         }
     }
-
-    /// The centipawns by which `us` likes `position` more than the evaluator does.
-    #[inline(always)]
-    pub(crate) fn bonus(&self, position: &Position, us: Color) -> i32 {
-        let lead = material(position, us) - material(position, !us);
-        let fading = self.attack * king_danger(position, !us)
-            - self.king_safety * king_danger(position, us)
-            + self.material * lead.clamp(-MATERIAL_AT_STAKE, MATERIAL_AT_STAKE)
-            + self.blocked_pawns * blocked_pawns(position)
-            + self.keep_pieces;
-        fading * force(position) / FULL_FORCE
-            + self.pawn_structure * (weak_pawns(position, !us) - weak_pawns(position, us))
-    }
-
-    /// The centipawns by which `mv` may be worse than another move and still be played.
-    pub(crate) fn bias(&self, root: &Position, mv: Move) -> i32 {
-        let Ok(after) = root.play(mv) else { return 0 };
-        let halves = 2 * i32::from(!root.exchange_at_least(mv, 0)) + i32::from(after.in_check());
-        self.sacrifice * halves * force(root) / (2 * FULL_FORCE)
-    }
 }
 
-/// The largest score of the class [`Class::Capablanca`], in centipawns.
-const LEVEL: i32 = (Class::BOUNDARIES[2] * 100 - 1) / Class::PAWN;
-
-/// The [`pieces`] halfway between a pawn ending and a full board.
-const HALF_OF_THE_PIECES: i32 = 9;
-
-/// A lead counts for more the more pieces there are, so the side ahead keeps its attackers and the
-/// side behind exchanges them.
-///
-/// Only the part beyond a level score changes, which leaves no jump between classes for the search
-/// to chase.
-#[inline(always)]
-pub(crate) fn press_or_simplify(position: &Position, score: Score) -> Score {
-    let lead = score.raw() - score.raw().clamp(-LEVEL, LEVEL);
-    Score::cp(score.raw() + lead * (pieces(position) - HALF_OF_THE_PIECES) / 256)
+fn exchanges_pieces(root: &Position, mv: Move) -> bool {
+    root.captured(mv).is_some_and(|role| role != Role::Pawn) && root.exchange_value(mv).abs() < EVEN
 }
 
-/// How a side of this class spends its search, `strength` times as markedly as in automatic play.
-///
-/// Tal looks deeper into checks and captures. Petrosian looks deeper into quiet defences and trusts
-/// static scores less. Capablanca, in no hurry, drops late quiet moves sooner.
-pub(crate) fn selectivity(class: Class, strength: i16) -> Selectivity {
-    let (margin, quiet_depth, forcing_depth) = match class {
-        Class::Petrosian => (2, 12, 0),
-        Class::PetrosianCapablanca => (1, 0, 0),
-        Class::Capablanca => (0, -12, 0),
-        Class::CapablancaTal => (0, -6, 48),
-        Class::Tal => (0, 0, 96),
+/// Sacrifices, checks and pieces near the other king, and no exchanges.
+fn tal(root: &Position, mv: Move) -> i32 {
+    let (after, them) = (root.play_unchecked(mv), !root.side_to_move());
+    let offered = match -root.exchange_value(mv) {
+        // Giving up a piece to get out of check is no attack.
+        _ if root.in_check() => 0,
+        SACRIFICE.. => FULL_APPEAL,
+        EVEN.. => 30,
+        _ => 0,
     };
-    let mut selectivity = Selectivity::default();
-    selectivity.margin = strength * margin;
-    selectivity.quiet_depth = strength * quiet_depth;
-    selectivity.forcing_depth = strength * forcing_depth;
-    selectivity
+    let attack = (king_danger(&after, them) - king_danger(root, them)).clamp(-3, 5);
+    let keeps_pieces = i32::from(!exchanges_pieces(root, mv));
+    offered + 2 * attack + 10 * i32::from(after.in_check()) + 10 * keeps_pieces
+}
+
+/// Exchanges, offered or made, and the better pawns for the ending that follows.
+fn capablanca(root: &Position, mv: Move) -> i32 {
+    let (after, us) = (root.play_unchecked(mv), root.side_to_move());
+    let pawns = |position| weak_pawns(position, !us) - weak_pawns(position, us);
+    let exchange = if exchanges_pieces(root, mv) {
+        85
+    } else {
+        40 * i32::from(root.exchange_at_least(mv, 0) && offers_exchange(&after, mv.to()))
+    };
+    15 + exchange + 15 * (pawns(&after) - pawns(root))
+}
+
+/// Prophylaxis: the moves that leave the opponent least to do, and his own king safe.
+fn petrosian(root: &Position, moves: &[Move]) -> Vec<i32> {
+    let us = root.side_to_move();
+    let worry = |&mv: &Move| {
+        let after = root.play_unchecked(mv);
+        // A check only puts the opponent's plans off, and a sacrifice invites them.
+        (!after.in_check() && root.exchange_at_least(mv, -EVEN))
+            .then(|| counterplay(&after) + 2 * king_danger(&after, us) - 3 * blocked_pawns(&after))
+    };
+    let worries: Vec<_> = moves.iter().map(worry).collect();
+    let least = worries.iter().flatten().min().copied().unwrap_or(0);
+    let appeal = |worry: Option<i32>| worry.map_or(0, |worry| FULL_APPEAL - 6 * (worry - least));
+    worries.into_iter().map(appeal).collect()
 }

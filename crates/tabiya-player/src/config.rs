@@ -7,8 +7,8 @@ use tabiya_endgame::EndgameGuide;
 #[cfg(feature = "files")]
 use tabiya_experience::{ExperienceGuide, Profile};
 use tabiya_human::Model;
-use tabiya_personality::Personality;
-use tabiya_search::TreeMode;
+use tabiya_personality::{Personality, Variety};
+use tabiya_search::{TreeHelpers, TreeMode};
 use tabiya_skill::{Level, Skill, SkillStyle};
 #[cfg(feature = "files")]
 use tabiya_syzygy::TableGuide;
@@ -39,6 +39,7 @@ pub struct PlayerConfig {
     skill_style: SkillStyle,
     human_model: Option<Arc<Model>>,
     personality: Option<Personality>,
+    variety: Variety,
     book: Option<Arc<Book>>,
     #[cfg(feature = "files")]
     tablebases: Option<TableGuide>,
@@ -46,6 +47,8 @@ pub struct PlayerConfig {
     experience: Option<ExperienceGuide>,
     tree: Option<TreeMode>,
     tree_megabytes: usize,
+    tree_helpers: TreeHelpers,
+    full_depth_threads: usize,
     /// Read when a level first needs it.
     level_book: Arc<LazyLock<Book>>,
 }
@@ -68,6 +71,7 @@ impl PlayerConfig {
             skill_style: SkillStyle::default(),
             human_model: None,
             personality: None,
+            variety: Variety::default(),
             book: None,
             #[cfg(feature = "files")]
             tablebases: None,
@@ -75,6 +79,8 @@ impl PlayerConfig {
             experience: None,
             tree: None,
             tree_megabytes: Self::DEFAULT_TREE_MEGABYTES,
+            tree_helpers: TreeHelpers::default(),
+            full_depth_threads: 0,
             level_book: Arc::new(LazyLock::new(Book::embedded)),
         }
     }
@@ -107,6 +113,12 @@ impl PlayerConfig {
     #[must_use]
     pub fn with_personality(self, personality: impl Into<Option<Personality>>) -> Self {
         Self { personality: personality.into(), ..self }
+    }
+
+    /// Varies its play at full strength.
+    #[must_use]
+    pub fn with_variety(self, variety: Variety) -> Self {
+        Self { variety, ..self }
     }
 
     /// Plays from this book for as long as it has a move.
@@ -142,6 +154,18 @@ impl PlayerConfig {
         Self { tree_megabytes: megabytes, ..self }
     }
 
+    /// Gives the tree this much of a search in [`TreeMode::Multi`].
+    #[must_use]
+    pub fn with_tree_helpers(self, tree_helpers: TreeHelpers) -> Self {
+        Self { tree_helpers, ..self }
+    }
+
+    /// Has this many threads search [without pruning](tabiya_search::Searcher::set_full_depth_threads).
+    #[must_use]
+    pub fn with_full_depth_threads(self, full_depth_threads: usize) -> Self {
+        Self { full_depth_threads, ..self }
+    }
+
     /// The evaluation at full strength.
     pub fn evaluation(&self) -> &Evaluation {
         &self.evaluation
@@ -159,12 +183,17 @@ impl PlayerConfig {
     }
 
     /// Whose records in an experience table this player reads and writes. The embedded network has
-    /// the default profile, and every other evaluation and forced style has one of its own.
+    /// the default profile, and every other evaluation and forced style has one of its own, as has
+    /// a variety that gives up more than the noise of a search.
     #[cfg(feature = "files")]
     pub fn profile(&self) -> Profile {
         static EMBEDDED: LazyLock<String> = LazyLock::new(|| Evaluation::default().identity());
+        const NOISE_PER_MILLE: u32 = 20;
         let identity = self.evaluation.identity();
         match self.personality.as_ref().and_then(Personality::forced_class) {
+            None if self.variety.budget() > NOISE_PER_MILLE => {
+                Profile::named(&format!("{identity} with variety"))
+            }
             None if identity == *EMBEDDED => Profile::default(),
             None => Profile::named(&identity),
             Some(style) => Profile::named(&format!("{identity} as {style}")),
@@ -174,7 +203,7 @@ impl PlayerConfig {
     /// A searcher at full strength. The level and the book play no part in it.
     pub fn searcher(&self) -> AnySearcher {
         let mut searcher = AnySearcher::new(self.evaluation.evaluator(), self.guides());
-        searcher.set_tree(self.tree, self.tree_megabytes);
+        self.share_out_threads(&mut searcher);
         searcher
     }
 
@@ -182,7 +211,12 @@ impl PlayerConfig {
     /// memory, and forgets its earlier searches.
     pub fn configure(&self, searcher: &mut AnySearcher) {
         searcher.refit(self.evaluation.evaluator(), self.guides());
-        searcher.set_tree(self.tree, self.tree_megabytes);
+        self.share_out_threads(searcher);
+    }
+
+    fn share_out_threads(&self, searcher: &mut AnySearcher) {
+        searcher.set_tree(self.tree, self.tree_megabytes, self.tree_helpers);
+        searcher.set_full_depth_threads(self.full_depth_threads);
     }
 
     /// How the level plays, unless it is full strength.
@@ -205,12 +239,12 @@ impl PlayerConfig {
 
     #[cfg(feature = "files")]
     fn guides(&self) -> Guides {
-        let others = (self.experience.clone(), self.personality.clone());
+        let others = (self.experience.clone(), (self.personality.clone(), self.variety));
         (Some(EndgameGuide), (self.tablebases.clone(), others))
     }
 
     #[cfg(not(feature = "files"))]
     fn guides(&self) -> Guides {
-        (Some(EndgameGuide), (None, (None, self.personality.clone())))
+        (Some(EndgameGuide), (None, (None, (self.personality.clone(), self.variety))))
     }
 }

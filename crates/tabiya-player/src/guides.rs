@@ -1,11 +1,13 @@
 //! One type for all guides. Each is an `Option`, so one compiled search serves every setting.
 
 use tabiya_endgame::EndgameGuide;
-use tabiya_personality::Personality;
+use tabiya_personality::{Personality, Variety};
 
-/// Known endings, then tablebases, experience and the style. Where two disagree, the earlier is right.
-pub(crate) type Guides =
-    (Option<EndgameGuide>, (Option<Tablebases>, (Option<Experience>, Option<Personality>)));
+/// Known endings, then tablebases, experience, the style and variety. Where two disagree, the earlier is right.
+pub(crate) type Guides = (
+    Option<EndgameGuide>,
+    (Option<Tablebases>, (Option<Experience>, (Option<Personality>, Variety))),
+);
 
 #[cfg(feature = "files")]
 type Tablebases = tabiya_syzygy::TableGuide;
@@ -19,5 +21,5 @@ type Experience = tabiya_eval::Unguided;
 
 /// A style, perhaps known endings, and nothing else.
 pub(crate) fn of_level(knows_endings: bool, personality: Option<Personality>) -> Guides {
-    (knows_endings.then_some(EndgameGuide), (None, (None, personality)))
+    (knows_endings.then_some(EndgameGuide), (None, (None, (personality, Variety::default()))))
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use tabiya_board::{Game, Move, Position};
 use tabiya_book::{Book, BookMove};
-use tabiya_eval::Score;
+use tabiya_eval::{ChancesModel, Score};
 use tabiya_human::{Candidates, Model};
 use tabiya_personality::Personality;
 use tabiya_search::{Limits, Outcome, Search};
@@ -84,7 +84,7 @@ impl Handicap {
         }
         limits.nodes = limits.nodes.into_iter().chain([nodes]).min();
         limits.lines = limits.lines.max(lines);
-        Turn { skill, position, shortlist }
+        Turn { skill, position, shortlist, personality: self.personality.clone() }
     }
 
     fn shortlist(&self, game: &Game, allowed: &[Move]) -> Vec<(Move, f32)> {
@@ -114,22 +114,53 @@ pub struct Turn {
     skill: Skill,
     position: Position,
     shortlist: Vec<(Move, f32)>,
+    personality: Option<Personality>,
 }
 
 impl Turn {
     /// Chooses among the lines of the search, as a fallible player would.
     pub fn choose(&self, outcome: &Outcome, seed: u64) -> Option<Choice> {
-        self.skill.choose(&self.position, lines(outcome), &self.shortlist, seed)
+        let choice =
+            self.skill.choose(&self.position, self.lines(outcome), &self.shortlist, seed)?;
+        Some(with_true_score(choice, outcome))
     }
 
     /// The chance of each choice if the level had this [`care`](Skill::care), for calibrating it.
     pub fn chances(&self, outcome: &Outcome, care: f64) -> Vec<(Choice, f64)> {
-        self.skill.with_care(care).chances(&self.position, lines(outcome), &self.shortlist)
+        let skill = self.skill.with_care(care);
+        let chances = skill.chances(&self.position, self.lines(outcome), &self.shortlist);
+        chances
+            .into_iter()
+            .map(|(choice, chance)| (with_true_score(choice, outcome), chance))
+            .collect()
+    }
+
+    /// The moves with their scores as the style sees them, since a search for several lines leaves it out.
+    fn lines(&self, outcome: &Outcome) -> Vec<(Move, Score)> {
+        let mut lines: Vec<_> = true_lines(outcome).collect();
+        if let Some(personality) = &self.personality {
+            let moves: Vec<_> = lines.iter().map(|&(mv, _)| mv).collect();
+            let favours = personality.favours(&self.position, &moves);
+            for ((_, score), favour) in
+                lines.iter_mut().zip(favours).filter(|it| !it.0.1.is_decisive())
+            {
+                let allowance =
+                    ChancesModel::SELF_PLAY.allowance(outcome.score(), &self.position, favour);
+                *score = Score::cp(score.raw() + allowance);
+            }
+        }
+        lines
     }
 }
 
-fn lines(outcome: &Outcome) -> impl Iterator<Item = (Move, Score)> {
+fn true_lines(outcome: &Outcome) -> impl Iterator<Item = (Move, Score)> {
     outcome.lines.iter().filter_map(|line| Some((*line.moves.first()?, line.score)))
+}
+
+fn with_true_score(mut choice: Choice, outcome: &Outcome) -> Choice {
+    choice.score =
+        true_lines(outcome).find(|line| line.0 == choice.mv).map_or(choice.score, |line| line.1);
+    choice
 }
 
 /// Draws one of the book's moves that `limits` allow.

@@ -78,7 +78,11 @@ impl Learning {
 /// A line whose score is only a bound has not finished its last depth.
 fn findings(report: &Report) -> Vec<Finding<'_>> {
     let depth = |line: &Line| report.depth.saturating_sub((line.bound != Bound::Exact).into());
-    report.lines.iter().map(|line| Finding::new(&line.moves, line.score, depth(line))).collect()
+    report
+        .lines
+        .iter()
+        .map(|line| Finding::new(&line.moves, line.own_score(), depth(line)))
+        .collect()
 }
 
 fn occasion(limits: &Limits, is_analysis: bool) -> Occasion {

@@ -4,7 +4,7 @@ use tabiya_board::Game;
 use tabiya_board::cpu::Isa;
 use tabiya_search::{
     Control, Limits, MonteCarlo, Observer, Outcome, Report, Search, Searcher, Signals, Stopwatch,
-    TableError, TreeMode,
+    TableError, TreeHelpers, TreeMode,
 };
 
 use crate::corrected::Corrected;
@@ -50,11 +50,21 @@ impl AnySearcher {
     }
 
     /// Switches to a tree of at most `megabytes`, or back to alpha-beta.
-    pub(crate) fn set_tree(&mut self, mode: Option<TreeMode>, megabytes: usize) {
+    pub(crate) fn set_tree(
+        &mut self,
+        mode: Option<TreeMode>,
+        megabytes: usize,
+        helpers: TreeHelpers,
+    ) {
         self.uses_tree = mode.is_some();
         self.tree.set_tree_size(megabytes);
+        self.tree.set_helpers(helpers);
         self.tree.set_mode(mode.unwrap_or_default());
         self.set_threads(self.threads);
+    }
+
+    pub(crate) fn set_full_depth_threads(&mut self, threads: usize) {
+        self.tree.searcher_mut().set_full_depth_threads(threads);
     }
 
     /// Uses these instructions. The choice changes speed, never a result.

@@ -16,7 +16,7 @@ mod value;
 
 pub use control::{Clock, Control, Signals, Stopwatch};
 pub use limits::{Limits, TimeLeft};
-pub use monte_carlo::{MonteCarlo, TreeMode};
+pub use monte_carlo::{MonteCarlo, TreeHelpers, TreeMode};
 pub use observer::{CurrentMove, Observer};
 #[cfg(feature = "tune")]
 pub use parameters::{ParameterError, Parameters, Tunable};

@@ -3,7 +3,7 @@ use std::time::Duration;
 use tabiya_board::Move;
 use tabiya_eval::MAX_PLY;
 
-use crate::value;
+use crate::{time, value};
 
 /// What to search and when to stop. The first limit reached ends the search, but one ply is always
 /// finished. The default has no limit.
@@ -32,6 +32,10 @@ pub struct Limits {
     pub clock: Option<TimeLeft>,
     /// Time that each move loses outside the search.
     pub overhead: Duration,
+    /// Scales the share of the clock that a move gets, in percent. No single move can overrun the clock.
+    pub time_percent: u32,
+    /// On a clock, no move takes less than this, unless the hard limit is lower.
+    pub min_time: Duration,
     /// The moves to choose from. Illegal ones are skipped; if none is left, all moves count.
     pub root_moves: Vec<Move>,
     /// How many of the best moves get an exact score and a line (MultiPV).
@@ -48,6 +52,8 @@ impl Default for Limits {
             move_time: None,
             clock: None,
             overhead: Duration::ZERO,
+            time_percent: 100,
+            min_time: Duration::ZERO,
             root_moves: Vec::new(),
             lines: 1,
         }
@@ -114,6 +120,12 @@ impl Limits {
     #[must_use]
     pub fn with_root_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
         Self { root_moves: moves.into_iter().collect(), ..self }
+    }
+
+    /// The soft and the hard limit that the clock allows, if there is one. No depth starts after the first,
+    /// give or take the stability of the best move, and the search stops at the second.
+    pub fn time_budget(&self) -> Option<(Duration, Duration)> {
+        Some(time::shares_of(self.clock?, self.overhead, self.time_percent))
     }
 
     pub(crate) fn last_depth(&self) -> u32 {

@@ -42,6 +42,8 @@ pub(crate) struct Pool {
     threads: Vec<ThreadData>,
     pub(crate) parameters: Parameters,
     pub(crate) isa: Isa,
+    /// Counted from the last thread.
+    pub(crate) full_depth_threads: usize,
     /// That of the guide, at the start of the last search.
     guide_revision: usize,
 }
@@ -53,6 +55,7 @@ impl Pool {
             threads: vec![ThreadData::new()],
             parameters: Parameters::DEFAULT,
             isa: Isa::detect(),
+            full_depth_threads: 0,
             guide_revision: 0,
         }
     }
@@ -130,15 +133,17 @@ impl Pool {
         helpers: Vec<Helper<'_>>,
     ) -> Outcome {
         let (parameters, isa) = (self.parameters, self.isa);
-        let shared = &Shared { job, tt: &self.tt, parameters, progress: Progress::default() };
+        let selective_threads = self.threads.len().saturating_sub(self.full_depth_threads);
+        let (tt, progress) = (&self.tt, Progress::default());
+        let shared = &Shared { job, tt, parameters, selective_threads, progress };
         let (main_data, helper_data) = self.threads.split_at_mut(1);
 
         thread::scope(|scope| {
             // Also when an observer panics, or the scope would wait for the helpers for ever.
             let _finish = shared.progress.finish_on_drop();
-            for (data, mut helper) in helper_data.iter_mut().zip(helpers) {
+            for ((data, mut helper), number) in helper_data.iter_mut().zip(helpers).zip(1..) {
                 let help = move || {
-                    let worker = Worker::new(shared, data, false);
+                    let worker = Worker::new(shared, data, number);
                     helper(isa, worker, &mut |search| algorithm(search, &mut |_: &Report| {}));
                 };
                 let builder = thread::Builder::new().name("search".into()).stack_size(STACK_SIZE);
@@ -147,7 +152,7 @@ impl Pool {
                     break;
                 }
             }
-            let worker = Worker::new(shared, &mut main_data[0], true);
+            let worker = Worker::new(shared, &mut main_data[0], 0);
             main(isa, worker, &mut |search| algorithm(search, observer))
         })
     }

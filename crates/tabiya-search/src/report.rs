@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 use tabiya_board::Move;
 use tabiya_eval::{Bound, Score};
 
+use crate::value;
+
 /// A principal variation (PV): a score, and the play that leads to it.
 #[doc(alias = "pv")]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +17,8 @@ pub struct Line {
     pub score: Score,
     /// Exact, unless the search stopped just after the move proved better than expected.
     pub bound: Bound,
+    /// The centipawns of `score` that the first move gives up, if a guide's favour chose it over a better one.
+    pub concession: i32,
     /// Legal moves from the root. They never run past a draw, and reach an exact mate.
     pub moves: SmallVec<[Move; 32]>,
 }
@@ -22,13 +26,20 @@ pub struct Line {
 impl Line {
     /// A line of these moves.
     pub fn new(score: Score, bound: Bound, moves: &[Move]) -> Self {
-        Self { score, bound, moves: moves.into() }
+        Self { score, bound, concession: 0, moves: moves.into() }
+    }
+
+    /// The score of these very moves, which is `score` less the [`concession`](Self::concession).
+    pub fn own_score(&self) -> Score {
+        value::to_score(value::shift(self.score.raw(), -self.concession))
     }
 
     /// A guide's proven score stands in for the search's own, unless that is a mate.
     pub(crate) fn overruled_by(self, known: Option<Score>) -> Self {
         match known {
-            Some(score) if !self.score.is_mate() => Self { score, bound: Bound::Exact, ..self },
+            Some(score) if !self.score.is_mate() => {
+                Self { score, bound: Bound::Exact, concession: 0, ..self }
+            }
             _ => self,
         }
     }

@@ -8,7 +8,6 @@ use tabiya_board::cpu::Isa;
 use tabiya_eval::{Evaluator, Guide, RootAdvice, Unguided};
 
 use crate::alpha_beta::{Job, dispatch, iterative_deepening};
-#[cfg(feature = "tune")]
 use crate::parameters::Parameters;
 use crate::pool::{Algorithm, Helper, Pool};
 use crate::{Control, Limits, Observer, Outcome, Report, Search, Signals, Stopwatch, TableError};
@@ -81,6 +80,12 @@ impl<E: Evaluator, G: Guide> Searcher<E, G> {
         self.pool.isa = isa;
     }
 
+    /// Has this many of the threads search without forward pruning and reductions. They get far less deep,
+    /// but overlook nothing on the way. The thread that chooses the move is the last to be taken.
+    pub fn set_full_depth_threads(&mut self, threads: usize) {
+        self.pool.full_depth_threads = threads;
+    }
+
     /// Replaces the margins, reductions and bonuses.
     #[cfg(feature = "tune")]
     pub fn set_parameters(&mut self, parameters: Parameters) {
@@ -95,6 +100,10 @@ impl<E: Evaluator, G: Guide> Searcher<E, G> {
     pub fn search(&mut self, game: &Game, limits: &Limits) -> Outcome {
         let control = Control { clock: &Stopwatch::start(), signals: &Signals::new() };
         self.search_with(game, limits, control, &mut |_| {})
+    }
+
+    pub(crate) fn parameters(&self) -> Parameters {
+        self.pool.parameters
     }
 
     /// Readies the TT and has the guide advise on the moves, unless there are none.
@@ -159,7 +168,7 @@ impl<E: Evaluator, G: Guide> Search for Searcher<E, G> {
         };
         let job = Job { game, limits, advice: &advice, control };
         self.run_threads(job, observer, &|search, observer| {
-            iterative_deepening(search, &|_| {}, observer)
+            iterative_deepening(search, &mut (), observer)
         })
     }
 

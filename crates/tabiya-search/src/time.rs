@@ -16,6 +16,8 @@ pub(crate) struct TimeManager {
     soft: Option<Duration>,
     /// The search stops here, wherever it is.
     hard: Option<Duration>,
+    /// The soft limit is never scaled below this.
+    least: Duration,
 }
 
 /// How settled the choice of move is after a depth.
@@ -32,11 +34,11 @@ pub(crate) struct BestMoveStability {
 
 impl TimeManager {
     pub(crate) fn new(limits: &Limits) -> Self {
-        let shares = limits.clock.map(|clock| shares_of(clock, limits.overhead));
+        let shares = limits.time_budget();
         // The overhead takes at most half, or a short fixed time would leave nothing to search in.
         let fixed = limits.move_time.map(|time| time.saturating_sub(limits.overhead.min(time / 2)));
         let hard = shares.map(|(_, hard)| hard).into_iter().chain(fixed).min();
-        Self { soft: shares.map(|(soft, _)| soft), hard }
+        Self { soft: shares.map(|(soft, _)| soft), hard, least: limits.min_time }
     }
 
     pub(crate) fn is_timed(self) -> bool {
@@ -52,8 +54,8 @@ impl TimeManager {
         elapsed: Duration,
         stability: BestMoveStability,
     ) -> bool {
-        !self.is_spent(elapsed)
-            && self.soft.is_none_or(|soft| elapsed < soft.mul_f64(stability.time_scale()))
+        let scaled = |soft: Duration| soft.mul_f64(stability.time_scale()).max(self.least);
+        !self.is_spent(elapsed) && self.soft.is_none_or(|soft| elapsed < scaled(soft))
     }
 }
 
@@ -70,7 +72,7 @@ impl BestMoveStability {
 }
 
 /// The soft and the hard limit.
-fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
+pub(crate) fn shares_of(clock: TimeLeft, overhead: Duration, percent: u32) -> (Duration, Duration) {
     let (remaining, increment) = (clock.remaining.min(A_YEAR), clock.increment.min(A_YEAR));
     let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
     let usable = remaining.saturating_sub(overhead);
@@ -90,7 +92,7 @@ fn shares_of(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
             (available * 3 / (4 * moves.min(24) + 1), available * 4 / (moves.min(12) + 4))
         }
     };
-    let soft = share + increment * 2 / 5;
+    let soft = (share + increment * 2 / 5) * percent / 100;
     (soft.min(most), (soft * 5).min(most))
 }
 
@@ -106,7 +108,7 @@ mod tests {
         let mut remaining = 60_000 * MILLISECOND;
         for moves in (1..=40).rev() {
             let clock = TimeLeft { remaining, increment: Duration::ZERO, moves_to_go: Some(moves) };
-            let (soft, hard) = shares_of(clock, overhead);
+            let (soft, hard) = shares_of(clock, overhead, 1000);
             assert!(soft <= hard && hard + overhead < remaining, "{moves} moves to go");
             remaining -= hard + overhead;
         }
@@ -118,7 +120,7 @@ mod tests {
         for increment in [10, 20, 100, 1000].map(|it| it * MILLISECOND) {
             let mut remaining = 2000 * MILLISECOND;
             for _ in 0..300 {
-                remaining -= shares_of(TimeLeft::new(remaining, increment, None), overhead).1;
+                remaining -= shares_of(TimeLeft::new(remaining, increment, None), overhead, 1000).1;
                 assert!(remaining > 300 * MILLISECOND, "{remaining:?} with {increment:?}");
                 remaining += increment;
             }
@@ -130,7 +132,7 @@ mod tests {
         let mut remaining = 1000 * MILLISECOND;
         for _ in 0..200 {
             let (soft, _) =
-                shares_of(TimeLeft::new(remaining, Duration::ZERO, None), 10 * MILLISECOND);
+                shares_of(TimeLeft::new(remaining, Duration::ZERO, None), 10 * MILLISECOND, 100);
             remaining = remaining.saturating_sub(soft * 3 / 2 + 2 * MILLISECOND);
         }
         assert!(remaining > 50 * MILLISECOND, "{remaining:?}");
@@ -140,14 +142,14 @@ mod tests {
     fn a_large_overhead_leaves_time_to_think() {
         let remaining = 2000 * MILLISECOND;
         let clock = TimeLeft { remaining, increment: Duration::ZERO, moves_to_go: None };
-        assert!(shares_of(clock, 100 * MILLISECOND).0 >= 15 * MILLISECOND);
+        assert!(shares_of(clock, 100 * MILLISECOND, 100).0 >= 15 * MILLISECOND);
     }
 
     #[test]
     fn an_increment_is_not_spent_before_it_arrives() {
         for remaining in [Duration::ZERO, MILLISECOND, 400 * MILLISECOND, Duration::MAX] {
             let clock = TimeLeft { remaining, increment: Duration::MAX, moves_to_go: None };
-            assert!(shares_of(clock, Duration::ZERO).1 <= remaining / 2);
+            assert!(shares_of(clock, Duration::ZERO, 1000).1 <= remaining / 2);
         }
     }
 }

@@ -43,19 +43,41 @@ const MAX_BIAS: i32 = 400;
 pub struct TableGuide {
     tables: Arc<Tablebases>,
     max_men: usize,
+    probe_depth: i32,
+    has_fifty_move_rule: bool,
     root_is_solved: bool,
 }
 
 impl TableGuide {
     /// A guide that uses all of `tables`.
     pub fn new(tables: Arc<Tablebases>) -> Self {
-        Self { tables, max_men: 0, root_is_solved: false }.with_probe_limit(MAX_MEN)
+        Self {
+            tables,
+            max_men: 0,
+            probe_depth: 1,
+            has_fifty_move_rule: true,
+            root_is_solved: false,
+        }
+        .with_probe_limit(MAX_MEN)
     }
 
     /// Leaves alone the positions that have more than `men` men, as `SyzygyProbeLimit` asks.
     #[must_use]
     pub fn with_probe_limit(self, men: usize) -> Self {
         Self { max_men: men.min(self.tables.max_men()), ..self }
+    }
+
+    /// Probes the largest tables only with this many plies left to search, as `SyzygyProbeDepth` asks. That
+    /// spares a slow disk.
+    #[must_use]
+    pub fn with_probe_depth(self, plies: u32) -> Self {
+        Self { probe_depth: plies.try_into().unwrap_or(i32::MAX), ..self }
+    }
+
+    /// Without the rule, a win counts however many moves it takes, as in studies and in correspondence chess.
+    #[must_use]
+    pub fn with_fifty_move_rule(self, has_fifty_move_rule: bool) -> Self {
+        Self { has_fifty_move_rule, ..self }
     }
 
     /// The tables that it consults.
@@ -68,6 +90,15 @@ impl TableGuide {
         position.occupied().count() as usize <= self.max_men
     }
 
+    #[inline(always)]
+    fn by_the_rules(&self, result: TableResult) -> TableResult {
+        match result {
+            TableResult::CursedWin if !self.has_fifty_move_rule => TableResult::Win,
+            TableResult::BlessedLoss if !self.has_fifty_move_rule => TableResult::Loss,
+            _ => result,
+        }
+    }
+
     /// Advises on all the moves by DTZ, or on none.
     fn rank_by_dtz(
         &self,
@@ -76,7 +107,8 @@ impl TableGuide {
     ) -> Result<(), ProbeError> {
         let root = history.root;
         let dtz_after = |advice: &RootAdvice| {
-            let distance = self.tables.dtz_after(root, advice.mv)?;
+            let mut distance = self.tables.dtz_after(root, advice.mv)?;
+            distance.result = self.by_the_rules(distance.result);
             Ok(history.overrule(advice.mv, distance.result).map_or(distance, Distance::at_once))
         };
         let distances: Vec<_> = moves.iter().map(dtz_after).collect::<Result<_, _>>()?;
@@ -116,6 +148,7 @@ impl TableGuide {
         let is_urgent = history.has_repeated || root.halfmove_clock() >= FIFTY_MOVES / 2;
 
         for (advice, result) in moves.iter_mut().zip(results) {
+            let result = self.by_the_rules(result);
             let result = history.overrule(advice.mv, result).unwrap_or(result);
             let next = root.play_unchecked(advice.mv);
             let is_settled = is_zeroing(root, advice.mv) || next.is_checkmate();
@@ -141,7 +174,7 @@ impl Guide for TableGuide {
         if !self.covers(root) || !moves.iter().all(|advice| root.is_legal(advice.mv)) {
             return;
         }
-        let history = History::of(game);
+        let history = History::of(game, self.has_fifty_move_rule);
         self.root_is_solved = self.rank_by_dtz(&history, moves).is_ok();
         if !self.root_is_solved {
             // If this fails too, the search is on its own, and the tables have noted any damage.
@@ -159,7 +192,13 @@ impl Guide for TableGuide {
         if self.root_is_solved || !self.covers(position) {
             return None;
         }
-        self.tables.result(position).ok()
+        Some(self.by_the_rules(self.tables.result(position).ok()?))
+    }
+
+    #[inline(always)]
+    fn probe_at_depth(&self, position: &Position, depth: i32) -> Option<TableResult> {
+        let is_largest = position.occupied().count() as usize == self.max_men;
+        if is_largest && depth < self.probe_depth { None } else { self.probe(position) }
     }
 }
 
@@ -169,14 +208,15 @@ struct History<'a> {
     /// Since the last capture or pawn move, up to and including the root.
     recent: &'a [Position],
     has_repeated: bool,
+    has_fifty_move_rule: bool,
 }
 
 impl<'a> History<'a> {
-    fn of(game: &'a Game) -> Self {
+    fn of(game: &'a Game, has_fifty_move_rule: bool) -> Self {
         let (root, positions) = (game.position(), game.positions());
         let plies = root.halfmove_clock().min(FIFTY_MOVES) as usize;
         let recent = &positions[positions.len().saturating_sub(plies + 1)..];
-        let mut history = Self { root, recent, has_repeated: false };
+        let mut history = Self { root, recent, has_repeated: false, has_fifty_move_rule };
         history.has_repeated = recent.iter().any(|position| history.times_seen(position) >= 2);
         history
     }
@@ -189,7 +229,8 @@ impl<'a> History<'a> {
     fn overrule(&self, mv: Move, result: TableResult) -> Option<TableResult> {
         let next = self.root.play_unchecked(mv);
         let is_third_time = |position: &Position| self.times_seen(position) >= 2;
-        if is_third_time(&next) || (next.halfmove_clock() >= FIFTY_MOVES && !next.is_checkmate()) {
+        let is_late = self.has_fifty_move_rule && next.halfmove_clock() >= FIFTY_MOVES;
+        if is_third_time(&next) || (is_late && !next.is_checkmate()) {
             return Some(TableResult::Draw);
         }
         // Like a cursed win, this beats a plain draw: the opponent has yet to find the repetition.
@@ -209,7 +250,7 @@ impl<'a> History<'a> {
         let counter = if in_time_anyway { 0 } else { self.root.halfmove_clock() };
         let needed = counter + plies;
         let is_winning = result > TableResult::Draw;
-        let result = match (needed <= FIFTY_MOVES, is_winning) {
+        let result = match (needed <= FIFTY_MOVES || !self.has_fifty_move_rule, is_winning) {
             (true, _) => result,
             (false, true) => TableResult::CursedWin,
             (false, false) => TableResult::BlessedLoss,
@@ -223,7 +264,7 @@ impl<'a> History<'a> {
         };
         let delay = if has_time_to_spare { 0 } else { needed as i32 };
         let rank = rank_of(result) + if is_winning { -delay } else { delay };
-        let may_be_late = rounded && needed == FIFTY_MOVES;
+        let may_be_late = self.has_fifty_move_rule && rounded && needed == FIFTY_MOVES;
         (rank, (!may_be_late).then(|| score_of(result)))
     }
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::{env, io};
 
 use tabiya_board::{Game, Move, Position};
-use tabiya_engine::extensions::{Experience, Levels, Personalities, TreeSearch};
+use tabiya_engine::extensions::{Experience, Levels, Personalities, ShashChess, TreeSearch};
 use tabiya_engine::{
     CommandSpec, Console, Engine, Extension, GameEnd, OptionSpec, OptionValue, Refusal, Request,
     Rig,
@@ -23,6 +23,7 @@ struct Savant {
     personalities: Personalities,
     levels: Levels,
     tree: TreeSearch,
+    shashchess: ShashChess,
 }
 
 impl Extension for Savant {
@@ -30,7 +31,7 @@ impl Extension for Savant {
         let mut config = self.tree.configure(self.personalities.configure(rig.config()));
         if !rig.must_be_repeatable() {
             self.levels.follow(&config);
-            config = self.experience.configure(config);
+            config = self.experience.configure(self.shashchess.configure(config));
         }
         rig.assemble(&config);
     }
@@ -41,12 +42,14 @@ impl Extension for Savant {
         options.extend(Personalities::options());
         options.extend(Levels::options());
         options.extend(TreeSearch::options());
+        options.extend(ShashChess::options());
         options
     }
 
     fn unmet_condition(&self, name: &str) -> Option<&'static str> {
         let conditions = [
             self.experience.unmet_condition(name),
+            self.personalities.unmet_condition(name),
             self.levels.unmet_condition(name),
             self.tree.unmet_condition(name),
         ];
@@ -67,11 +70,12 @@ impl Extension for Savant {
         self.experience.set_option(name, value, console);
         self.personalities.set_option(name, value);
         self.levels.set_option(name, value, console)?;
+        self.shashchess.set_option(name, value, console)?;
         self.tree.set_option(name, value)
     }
 
     fn commands(&self) -> &'static [CommandSpec] {
-        &[Experience::COMMAND]
+        Experience::COMMANDS
     }
 
     fn run_command(
@@ -90,9 +94,11 @@ impl Extension for Savant {
     }
 
     fn prepare_search(&mut self, request: &mut Request, console: &mut Console) {
+        self.shashchess.prepare_search(request, console);
         if !self.levels.prepare_search(request, console) {
             self.experience.prepare_search(request, console);
         }
+        self.shashchess.set_pace(request);
         self.personalities.prepare_search();
     }
 
@@ -121,6 +127,7 @@ impl Extension for Savant {
         console: &mut Console,
     ) {
         self.experience.search_finished(request, outcome, chosen, console);
+        self.shashchess.search_finished(request, outcome);
     }
 
     fn move_played(&mut self, game: &Game, console: &mut Console) {
@@ -129,6 +136,7 @@ impl Extension for Savant {
 
     fn game_ended(&mut self, end: &GameEnd, console: &mut Console) {
         self.experience.game_ended(end, console);
+        self.shashchess.game_ended();
     }
 }
 
@@ -139,6 +147,7 @@ fn main() -> ExitCode {
         personalities: Personalities::default(),
         levels: Levels::default(),
         tree: TreeSearch::default(),
+        shashchess: ShashChess::default(),
     };
     Engine::new(name, env!("CARGO_PKG_AUTHORS"), savant)
         .with_evaluator_options()

@@ -50,9 +50,11 @@ impl Experience {
         Self { default_file: file.clone(), file, settings, backup, book, learning: None }
     }
 
-    /// The command `experience`, which [`list`](Self::list) carries out.
-    pub const COMMAND: CommandSpec =
-        CommandSpec::new("experience", "", "list the moves that are stored for the position");
+    /// The command `experience`, and ShashChess's name for it. [`list`](Self::list) carries them out.
+    pub const COMMANDS: &[CommandSpec] = &[
+        CommandSpec::new("experience", "", "list the moves that are stored for the position"),
+        CommandSpec::new("showexp", "", "the same"),
+    ];
 
     /// `Persisted learning` and the options that go with it.
     pub fn options(&self) -> [OptionSpec; 10] {

@@ -1,4 +1,4 @@
-//! Features that an engine can take ready-made, each with its options. `savant` has all four.
+//! Features that an engine can take ready-made, each with its options. `savant` has them all.
 //!
 //! A feature's methods are named after those of [`Extension`](crate::Extension), which should pass its calls on.
 //! `set_option` ignores the options of others, and `configure` adds the feature to a `PlayerConfig`.
@@ -15,7 +15,7 @@
 //!     }
 //!
 //!     fn options(&self) -> Vec<OptionSpec> {
-//!         Personalities::options().into()
+//!         Personalities::options()
 //!     }
 //!
 //!     fn set_option(&mut self, name: &str, value: &OptionValue, _: &mut Console) -> Result<(), Refusal> {
@@ -32,9 +32,11 @@
 mod learning;
 mod levels;
 mod personalities;
+mod shashchess;
 mod tree_search;
 
 pub use learning::Experience;
 pub use levels::Levels;
 pub use personalities::Personalities;
+pub use shashchess::ShashChess;
 pub use tree_search::TreeSearch;

@@ -38,12 +38,8 @@ impl OwnBook {
 
     /// Decides the move of `request`, if a move rather than analysis is wanted and the book has one.
     pub(crate) fn advise(&mut self, request: &mut Request, console: &mut Console) {
-        let limits = &request.limits;
-        // Several lines without a clock are what a GUI's analysis asks for, even if it does not say so.
-        let compares_moves = limits.lines > 1 && limits.clock.is_none();
-        let wanted =
-            self.enabled && !request.is_analysis() && !compares_moves && limits.mate.is_none();
-        if wanted
+        if self.enabled
+            && request.allows_book()
             && let Some(found) = self.file.as_ref().unwrap_or_else(|| &self.embedded).choose_among(
                 request.game(),
                 self.rng.next_u64(),

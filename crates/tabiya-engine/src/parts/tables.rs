@@ -11,27 +11,41 @@ use crate::error::Refusal;
 use crate::settings::SYZYGY_PATH;
 
 const PROBE_LIMIT: &str = "SyzygyProbeLimit";
+const PROBE_DEPTH: &str = "SyzygyProbeDepth";
+const FIFTY_MOVE_RULE: &str = "Syzygy50MoveRule";
 
 pub(crate) struct Tables {
-    tables: Arc<Tablebases>,
+    files: Arc<Tablebases>,
     probe_limit: usize,
+    probe_depth: u32,
+    has_fifty_move_rule: bool,
 }
 
 impl Default for Tables {
     fn default() -> Self {
-        Self { tables: Arc::default(), probe_limit: MAX_MEN }
+        Self {
+            files: Arc::default(),
+            probe_limit: MAX_MEN,
+            probe_depth: 1,
+            has_fifty_move_rule: true,
+        }
     }
 }
 
 impl Tables {
     pub(crate) fn guide(&self) -> Option<TableGuide> {
-        let useful = self.tables.max_men().min(self.probe_limit) > 0;
-        useful.then(|| TableGuide::new(Arc::clone(&self.tables)).with_probe_limit(self.probe_limit))
+        let useful = self.files.max_men().min(self.probe_limit) > 0;
+        useful.then(|| {
+            TableGuide::new(Arc::clone(&self.files))
+                .with_probe_limit(self.probe_limit)
+                .with_probe_depth(self.probe_depth)
+                .with_fifty_move_rule(self.has_fifty_move_rule)
+        })
     }
 
     /// A damaged file shows only when it is first probed.
     pub(crate) fn report_problems(&self, console: &mut Console) {
-        self.tables.take_problems().into_iter().for_each(|problem| console.say(problem));
+        self.files.take_problems().into_iter().for_each(|problem| console.say(problem));
     }
 }
 
@@ -40,6 +54,8 @@ impl Part for Tables {
         vec![
             OptionSpec::text(SYZYGY_PATH, ""),
             OptionSpec::spin(PROBE_LIMIT, MAX_MEN as i64, 0..=MAX_MEN as i64),
+            OptionSpec::spin(PROBE_DEPTH, 1, 1..=100),
+            OptionSpec::check(FIFTY_MOVE_RULE, true),
         ]
     }
 
@@ -51,12 +67,14 @@ impl Part for Tables {
     ) -> Result<(), Refusal> {
         match (name, value.text()) {
             (PROBE_LIMIT, _) => self.probe_limit = value.number() as usize,
-            (_, "") => self.tables = Arc::default(),
+            (PROBE_DEPTH, _) => self.probe_depth = value.number() as u32,
+            (FIFTY_MOVE_RULE, _) => self.has_fifty_move_rule = value.is_on(),
+            (_, "") => self.files = Arc::default(),
             (_, folders) => {
-                self.tables = Arc::new(Tablebases::open(folders));
+                self.files = Arc::new(Tablebases::open(folders));
                 self.report_problems(console);
                 let (wdl, dtz, men) =
-                    (self.tables.wdl_count(), self.tables.dtz_count(), self.tables.max_men());
+                    (self.files.wdl_count(), self.files.dtz_count(), self.files.max_men());
                 if wdl + dtz > 0 {
                     console.say(format_args!(
                         "found {wdl} WDL and {dtz} DTZ tables, of up to {men} men"

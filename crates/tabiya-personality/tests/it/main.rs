@@ -4,24 +4,28 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use tabiya_board::{Game, Position};
-use tabiya_eval::{Guide, RootAdvice, Score};
+use tabiya_eval::{Guide, RootAdvice, Score, Selectivity};
 use tabiya_personality::Class::{self, Capablanca, CapablancaTal, Petrosian, Tal};
-use tabiya_personality::Personality;
+use tabiya_personality::{Personality, Variety};
 
 fn position(fen: &str) -> Position {
     fen.parse().unwrap()
 }
 
-fn forced_at(class: Class, root: &Position) -> Personality {
-    let mut guide = Personality::forced(class);
-    guide.advise_root(&Game::from(*root), &mut []);
-    guide
+/// The favours of these moves, when all legal moves are offered.
+fn favours<const N: usize>(mut guide: impl Guide, game: &Game, sans: [&str; N]) -> [u32; N] {
+    let root = game.position();
+    let mut moves: Vec<_> = root.legal_moves().into_iter().map(RootAdvice::new).collect();
+    guide.advise_root(game, &mut moves);
+    sans.map(|san| moves.iter().find(|it| it.mv == root.parse_san(san).unwrap()).unwrap().favour)
 }
 
-/// What a style adds to the score of the side to move.
-fn liking(class: Class, fen: &str) -> Score {
-    forced_at(class, &position(fen)).adjust(&position(fen), Score::ZERO)
+fn prefers(class: Class, fen: &str, liked: &str, other: &str) -> bool {
+    let [liked, other] = favours(Personality::forced(class), &position(fen).into(), [liked, other]);
+    liked > other
 }
+
+const GREEK_GIFT: &str = "r1bq1rk1/pp1n1ppp/4p3/3pP3/3P4/3B1N2/PP3PPP/R2Q1RK1 w - - 0 1";
 
 #[test]
 fn each_class_begins_exactly_at_its_boundary() {
@@ -29,6 +33,7 @@ fn each_class_begins_exactly_at_its_boundary() {
     for (pair, (units, cp)) in Class::ALL.windows(2).zip(starts) {
         assert_eq!([units - 1, units].map(Class::from_units), pair);
         assert_eq!([cp - 1, cp].map(Score::cp).map(Class::of), pair);
+        assert_eq!(pair[0].max_score(), Score::cp(cp - 1));
     }
     assert_eq!([Score::mated_in(2), Score::mate_in(1)].map(Class::of), [Petrosian, Tal]);
     assert_eq!(CapablancaTal.to_string(), "Capablanca-Tal");
@@ -43,44 +48,54 @@ fn auto_keeps_pieces_when_ahead_and_leaves_level_scores_alone() {
 }
 
 #[test]
-fn tal_gives_a_bishop_for_the_kings_pawns_and_petrosian_keeps_it() {
-    let before = "r1bq1rk1/pp1n1ppp/4p3/3pP3/3P4/3B1N2/PP3PPP/R2Q1RK1 w - - 0 1";
-    let after = "r1bq1r2/pp1n1pk1/4p3/3pP1NQ/3P4/8/PP3PPP/R4RK1 w - - 0 1";
-    assert!(liking(Tal, after) > liking(Tal, before));
-    assert!(liking(Petrosian, after) < liking(Petrosian, before));
+fn tal_likes_a_sacrifice_and_petrosian_does_not() {
+    assert!(prefers(Tal, GREEK_GIFT, "Bxh7+", "a3"));
+    assert!(prefers(Petrosian, GREEK_GIFT, "a3", "Bxh7+"));
+    assert_eq!(favours(Personality::auto(), &position(GREEK_GIFT).into(), ["Bxh7+", "a3"]), [0, 0]);
 }
 
 #[test]
-fn only_a_forced_style_takes_sides_on_a_sacrifice() {
-    let root = position("r1bq1rk1/pp1n1ppp/4p3/3pP3/3P4/3B1N2/PP3PPP/R2Q1RK1 w - - 0 1");
-    let leanings = |mut guide: Personality| {
-        let mut moves = ["Bxh7+", "a3"].map(|san| RootAdvice::new(root.parse_san(san).unwrap()));
-        guide.advise_root(&Game::from(root), &mut moves);
-        moves.map(|advice| advice.bias.signum())
-    };
-    assert_eq!(leanings(Personality::forced(Tal)), [1, 0]);
-    assert_eq!(leanings(Personality::forced(Petrosian)), [-1, 0]);
-    assert_eq!(leanings(Personality::auto()), [0, 0]);
+fn capablanca_exchanges_pieces_and_tal_keeps_them() {
+    let fen = "r1bqk2r/ppp2ppp/2n2n2/2b1p3/2B1P3/2N2N2/PPP2PPP/R1BQK2R w KQkq - 0 7";
+    assert!(prefers(Capablanca, fen, "Qxd8+", "Qe2") && prefers(Capablanca, fen, "Nd5", "a3"));
+    assert!(prefers(Tal, &fen.replace("r1bqk2r", "r1bq1rk1").replace("KQkq", "KQ"), "a3", "Qxd8"));
 }
 
 #[test]
-fn capablanca_dislikes_doubled_pawns() {
-    let sound = "4k3/5ppp/8/8/8/8/5PPP/4K3 w - - 0 1";
-    let doubled = "4k3/5ppp/8/8/8/5P2/5P1P/4K3 w - - 0 1";
-    assert!(liking(Capablanca, doubled) < liking(Capablanca, sound));
+fn petrosian_takes_a_square_from_the_opponent() {
+    let fen = "r1bq1rk1/ppp2ppp/2np1n2/2b1p3/2B1P3/2NP1N2/PPP2PPP/R1BQ1RK1 w - - 0 7";
+    assert!(prefers(Petrosian, fen, "h3", "Rb1"));
 }
 
 #[test]
-fn tal_studies_his_own_forcing_moves_and_petrosian_the_opponents() {
-    let ours = Position::start();
-    let theirs = ours.play_null().unwrap();
-    let depth = |class, at| forced_at(class, &ours).selectivity(at, Score::ZERO).forcing_depth;
-    assert!(depth(Tal, &ours) > depth(Tal, &theirs));
-    assert!(depth(Petrosian, &ours) < depth(Petrosian, &theirs));
+fn the_strength_scales_the_budget() {
+    let game = position(GREEK_GIFT).into();
+    let at =
+        |strength| favours(Personality::forced(Tal).with_strength(strength), &game, ["Bxh7+"])[0];
+    assert_eq!([0, 50, 100, 1000].map(at), [0, 150, 300, 300]);
+}
 
-    let auto = |cp| Personality::auto().selectivity(&ours, Score::cp(cp));
+#[test]
+fn a_style_gives_way_to_an_ending_and_to_the_fifty_move_rule() {
+    assert!(!prefers(Tal, &GREEK_GIFT.replace(" 0 1", " 30 40"), "Bxh7+", "a3"));
+    assert!(!prefers(Tal, "4k3/8/2p5/8/1P6/8/8/4K3 w - - 0 1", "b5", "Kd2"));
+}
+
+#[test]
+fn auto_studies_forcing_moves_when_ahead_and_quiet_ones_when_behind() {
+    let auto = |cp| Personality::auto().selectivity(&Position::start(), Score::cp(cp));
     assert!(auto(100).forcing_depth > auto(0).forcing_depth);
     assert!(auto(-100).quiet_depth > auto(0).quiet_depth);
+}
+
+#[test]
+fn variety_can_hold_a_return_against_a_move() {
+    let mut game = Game::default();
+    for san in ["Nf3", "Nf6", "Ng1"] {
+        game.play_san(san).unwrap();
+    }
+    let of = |avoids| favours(Variety::default().avoiding_repetition(avoids), &game, ["Ng8", "e5"]);
+    assert_eq!([of(false), of(true)], [[0, 0], [0, 30]]);
 }
 
 fn positions() -> impl Strategy<Value = Position> {
@@ -112,16 +127,14 @@ proptest! {
     }
 
     #[test]
-    fn what_a_style_likes_its_opponent_dislikes(
+    fn a_forced_style_changes_neither_scores_nor_pruning(
         position in positions(),
         class in select(&Class::ALL[..]),
         cp in -Score::MAX_CP..=Score::MAX_CP,
     ) {
-        let guide = forced_at(class, &position);
-        let ours = guide.adjust(&position, Score::cp(cp));
-        prop_assert!(!ours.is_decisive());
-        if let Some(passed) = position.play_null() {
-            prop_assert_eq!(guide.adjust(&passed, Score::cp(-cp)), -ours);
-        }
+        let (guide, score) = (Personality::forced(class), Score::cp(cp));
+        prop_assert_eq!(guide.adjust(&position, score), score);
+        prop_assert_eq!(guide.selectivity(&position, score), Selectivity::default());
+        prop_assert!(guide.favours(&position, &position.legal_moves()).iter().all(|&it| it <= 150));
     }
 }

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use tabiya_eval::RootAdvice;
+use tabiya_eval::{RootAdvice, Score};
 
+use super::favour::Concession;
 use super::mate_hunt::MateHunt;
 use super::node::Query;
 use super::node_search::NodeSearch;
@@ -15,10 +16,21 @@ use crate::{Observer, Outcome};
 /// Scores swing too much before this depth for a narrow window to pay.
 const FIRST_ASPIRATION_DEPTH: i32 = 4;
 
-/// The whole alpha-beta search. `revise` may change the bias of each root move before each depth.
+/// Another search that runs beside this one, and has its say before each depth.
+pub(crate) trait Companion {
+    /// May borrow the thread. `score` is that of the depth before.
+    fn take_turn(&mut self, _search: &mut dyn NodeSearch<'_>, _score: Score) {}
+
+    /// May change the bias of a root move.
+    fn revise(&self, _advice: &mut RootAdvice) {}
+}
+
+impl Companion for () {}
+
+/// The whole alpha-beta search.
 pub(crate) fn iterative_deepening(
     search: &mut dyn NodeSearch<'_>,
-    revise: &dyn Fn(&mut RootAdvice),
+    companion: &mut dyn Companion,
     observer: &mut dyn Observer,
 ) -> Outcome {
     let job = search.worker().job;
@@ -28,12 +40,18 @@ pub(crate) fn iterative_deepening(
     let mut stability = Stability::default();
     let mut outcome = Outcome::default();
     let mut hunt = MateHunt::new(search.worker());
+    let mut concession = Concession::default();
+    let has_favourites = lines == 1 && job.advice.iter().any(|advice| advice.favour > 0);
 
     for depth in 1..=job.limits.last_depth() as i32 {
+        companion.take_turn(search, moves[0].line.score);
         search.worker().root_depth = depth;
         search.worker().selective_depth = 0;
         for root in &mut moves {
-            revise(&mut root.advice);
+            companion.revise(&mut root.advice);
+        }
+        if has_favourites {
+            concession.grant(job.game.position(), &mut moves);
         }
         // MultiPV: each line is the best of the moves that the lines before it have left.
         for pv_index in 0..lines {
@@ -44,15 +62,19 @@ pub(crate) fn iterative_deepening(
             sort_best_first(&mut moves[..=pv_index]);
         }
         let is_cut_short = search.worker().stopped;
+        if has_favourites && !is_cut_short {
+            concession.measure(search, &moves);
+        }
         hunt.catch_up(search, &moves);
         let worker = search.worker();
-        if worker.is_main {
+        if worker.is_main() {
             // A pass that stopped before trying every defence has not proved a loss.
             let is_unproven = |root: &RootMove| root.depth == depth && value::is_loss(root.value);
             // Nor do the lines of two depths compare, so several come from a finished one.
             if !(is_cut_short && (lines > 1 || is_unproven(&moves[0]))) {
                 outcome.depth = moves[0].depth as u32;
-                outcome.lines = moves[..lines].iter().map(RootMove::reported).collect();
+                outcome.lines =
+                    moves[..lines].iter().map(|root| root.reported(&concession)).collect();
             }
             outcome.lines[0] = hunt.best_line(worker, std::mem::take(&mut outcome.lines[0]));
             worker.update_counters(&mut outcome);
@@ -61,7 +83,7 @@ pub(crate) fn iterative_deepening(
         }
         let effort = moves[0].nodes as f64 / (worker.nodes - hunt.nodes) as f64;
         if worker.stopped
-            || (worker.is_main && worker.has_done_enough(&outcome, effort, &stability))
+            || (worker.is_main() && worker.has_done_enough(&outcome, effort, &stability))
         {
             break;
         }

@@ -109,8 +109,8 @@ impl<'a, H: Hooks, C: Cpu> NodeSearch<'a> for Kernel<'a, H, C> {
         Self::search_child::<true>(self, node, child, info, window, depth)
     }
 
-    fn probe(&self, position: &Position) -> Option<TableResult> {
-        self.hooks.probe(position)
+    fn probe(&self, position: &Position, depth: i32) -> Option<TableResult> {
+        self.hooks.probe(position, depth)
     }
 
     fn recall(&self, position: &Position) -> Option<StoredEntry> {

@@ -13,7 +13,7 @@ pub(super) trait Hooks {
         Self: Sized;
     fn push(&mut self, before: &Position, mv: Move);
     fn pop(&mut self);
-    fn probe(&self, position: &Position) -> Option<TableResult>;
+    fn probe(&self, position: &Position, depth: i32) -> Option<TableResult>;
     fn recall(&self, position: &Position) -> Option<StoredEntry>;
     fn adjust(&self, position: &Position, static_eval: Score) -> Score;
     fn selectivity(&self, position: &Position, static_eval: Score) -> Selectivity;
@@ -41,8 +41,8 @@ impl<E: Evaluator, G: Guide> Hooks for (&mut E, &G) {
     }
 
     #[inline(always)]
-    fn probe(&self, position: &Position) -> Option<TableResult> {
-        self.1.probe(position)
+    fn probe(&self, position: &Position, depth: i32) -> Option<TableResult> {
+        self.1.probe_at_depth(position, depth)
     }
 
     #[inline(always)]
@@ -80,8 +80,8 @@ impl Hooks for &mut dyn Hooks {
         (**self).pop();
     }
 
-    fn probe(&self, position: &Position) -> Option<TableResult> {
-        (**self).probe(position)
+    fn probe(&self, position: &Position, depth: i32) -> Option<TableResult> {
+        (**self).probe(position, depth)
     }
 
     fn recall(&self, position: &Position) -> Option<StoredEntry> {

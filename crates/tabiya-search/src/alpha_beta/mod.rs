@@ -2,7 +2,7 @@
 //!
 //! | Half | Files | Compiled |
 //! |---|---|---|
-//! | The root | [`deepening`] drives [`root`] and [`mate_hunt`] | Once |
+//! | The root | [`deepening`] drives [`root`], [`favour`] and [`mate_hunt`] | Once |
 //! | The nodes below it | [`pvs`], [`pruning`] and [`qsearch`], as methods of [`kernel`]'s type | For each evaluator, guide and instruction set |
 //!
 //! The first calls the second through [`NodeSearch`]. Both keep their state in a [`Worker`].
@@ -11,6 +11,7 @@ mod boxed;
 mod correction;
 mod deepening;
 mod dispatch;
+mod favour;
 mod history;
 mod hooks;
 mod kernel;
@@ -31,7 +32,7 @@ mod thread_data;
 mod updates;
 mod worker;
 
-pub(crate) use self::deepening::{iterative_deepening, widen};
+pub(crate) use self::deepening::{Companion, iterative_deepening, widen};
 pub(crate) use self::dispatch::{Driver, dispatch};
 pub(crate) use self::node::{LATE_HALFMOVE, MoveInfo, Node, Query};
 pub(crate) use self::node_search::NodeSearch;

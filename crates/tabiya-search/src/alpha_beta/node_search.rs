@@ -54,7 +54,7 @@ pub(crate) trait NodeSearch<'a> {
     ) -> i32;
 
     /// The result that the guide has from tablebases.
-    fn probe(&self, position: &Position) -> Option<TableResult>;
+    fn probe(&self, position: &Position, depth: i32) -> Option<TableResult>;
 
     /// The result that the guide has from an earlier search.
     fn recall(&self, position: &Position) -> Option<StoredEntry>;

@@ -170,6 +170,7 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         let (position, depth, p) = (node.position, node.query.depth, &self.worker.parameters);
         // A mate often begins with a move that looks pointless.
         if value::is_win(alpha)
+            || !self.worker.is_selective
             || (self.worker.is_hunting(position) && count_replies(self.cpu, position, info.mv) <= 1)
         {
             return false;

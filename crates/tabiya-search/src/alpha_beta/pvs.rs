@@ -90,7 +90,7 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             self.worker.update_by_static_gain(ply, gain);
             node.query.depth += self.worker.hindsight_reduction::<PV>(query, gain);
         }
-        if !PV && excluded.is_none() {
+        if !PV && excluded.is_none() && self.worker.is_selective {
             if !position.in_check() {
                 self.prune_node(&node)?;
             }
@@ -103,7 +103,8 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
             && node.static_eval >= beta + self.worker.parameters.improving_margin();
         // Internal iterative reduction (IIR): with no TT move, ordering is poor and the node has
         // not mattered so far.
-        if (PV || query.cut_node) && node.query.depth >= 4 && tt_entry.mv.is_none() {
+        let is_unordered = (PV || query.cut_node) && tt_entry.mv.is_none();
+        if is_unordered && node.query.depth >= 4 && self.worker.is_selective {
             node.query.depth -= 1;
         }
         self.search_moves::<PV>(&node)
@@ -119,7 +120,7 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
     ) -> ControlFlow<i32> {
         // Tablebase probe, by WDL.
         if position.halfmove_clock() == 0
-            && let Some(result) = self.hooks.probe(position)
+            && let Some(result) = self.hooks.probe(position, query.depth)
         {
             self.worker.tbhits += 1;
             let win = Score::table_win_in(query.ply as u32).raw();
@@ -308,7 +309,7 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         }
         let mut score = alpha + 1;
         // Late move reductions (LMR).
-        if depth >= 1 && info.number > 1 + i32::from(ply == 1) {
+        if depth >= 1 && info.number > 1 + i32::from(ply == 1) && self.worker.is_selective {
             let reduction = self.worker.late_move_reduction::<PV>(node, info, child.in_check());
             let reduced = (depth - reduction).clamp(1, depth + i32::from(PV && may_extend));
             self.worker.stack.frames[ply].reduction = depth - reduced;

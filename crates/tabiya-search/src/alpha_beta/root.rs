@@ -3,6 +3,7 @@
 use tabiya_board::Move;
 use tabiya_eval::{Bound, RootAdvice};
 
+use super::favour::Concession;
 use super::node::Query;
 use super::node_search::NodeSearch;
 use super::picker::MovePicker;
@@ -15,7 +16,9 @@ use crate::{CurrentMove, Line, Observer};
 #[derive(Clone, Debug)]
 pub(super) struct RootMove {
     pub(super) advice: RootAdvice,
-    /// The score by which moves are compared, with the guide's bias.
+    /// The guide's favour, in centipawns.
+    pub(super) allowance: i32,
+    /// The score by which moves are compared, with the guide's bias and the allowance.
     pub(super) value: i32,
     pub(super) line: Line,
     /// The depth that `line` comes from.
@@ -26,16 +29,20 @@ pub(super) struct RootMove {
 impl RootMove {
     pub(super) fn new(advice: RootAdvice) -> Self {
         let line = Line { moves: std::iter::once(advice.mv).collect(), ..Line::default() };
-        Self { advice, value: -INFINITE, line, depth: 0, nodes: 0 }
+        Self { advice, allowance: 0, value: -INFINITE, line, depth: 0, nodes: 0 }
     }
 
     /// The line as it is shown.
-    pub(super) fn reported(&self) -> Line {
-        self.line.clone().overruled_by(self.advice.known)
+    pub(super) fn reported(&self, concession: &Concession) -> Line {
+        concession.restore(self).overruled_by(self.advice.known)
+    }
+
+    fn bias(&self) -> i32 {
+        self.advice.bias.saturating_add(self.allowance)
     }
 
     fn record(&mut self, score: i32, bound: Bound, depth: i32, replies: &[Move]) {
-        self.value = value::shift(score, self.advice.bias);
+        self.value = value::shift(score, self.bias());
         self.depth = depth;
         self.line.score = value::to_score(score);
         self.line.bound = bound;
@@ -81,7 +88,7 @@ impl RootSearch<'_, '_> {
                 number: self.pv_index as u32 + number as u32,
                 depth: root_depth as u32,
             });
-            let bias = moves[index].advice.bias;
+            let bias = moves[index].bias();
             let unbiased = |value| value::shift(value, bias.saturating_neg());
             let window = (unbiased(alpha), unbiased(beta).max(unbiased(alpha) + 1));
             let info = search.worker().move_info(position, &context, mv, number);

@@ -24,6 +24,8 @@ pub(crate) struct Shared<'a> {
     pub(crate) job: Job<'a>,
     pub(crate) tt: &'a TranspositionTable,
     pub(crate) parameters: Parameters,
+    /// The threads after these prune and reduce nothing.
+    pub(crate) selective_threads: usize,
     pub(crate) progress: Progress,
 }
 

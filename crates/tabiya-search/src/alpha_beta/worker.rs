@@ -30,8 +30,10 @@ pub(crate) struct Worker<'a> {
     pub(super) correction: &'a mut CorrectionHistory,
     pub(super) logarithms: &'a Logarithms,
     pub(super) stack: &'a mut Stack,
-    /// Only the main thread reports, and only it watches the clock.
-    pub(crate) is_main: bool,
+    /// The thread's number, from 0 for the main one.
+    pub(crate) number: usize,
+    /// Whether it uses forward pruning and reductions.
+    pub(super) is_selective: bool,
     pub(crate) root_depth: i32,
     pub(super) selective_depth: usize,
     /// No null move is tried above this ply, while one is being verified.
@@ -48,7 +50,7 @@ pub(crate) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(crate) fn new(shared: &'a Shared<'a>, data: &'a mut ThreadData, is_main: bool) -> Self {
+    pub(crate) fn new(shared: &'a Shared<'a>, data: &'a mut ThreadData, number: usize) -> Self {
         let ThreadData { history, correction, stack, logarithms } = data;
         stack.start(shared.job.game);
         Self {
@@ -62,7 +64,8 @@ impl<'a> Worker<'a> {
             correction,
             logarithms,
             stack,
-            is_main,
+            number,
+            is_selective: number < shared.selective_threads,
             root_depth: 0,
             selective_depth: 0,
             null_move_min_ply: 0,
@@ -73,6 +76,11 @@ impl<'a> Worker<'a> {
             overdue: false,
             stopped: false,
         }
+    }
+
+    /// Only the main thread reports, and only it watches the clock.
+    pub(crate) fn is_main(&self) -> bool {
+        self.number == 0
     }
 
     /// Begins or ends a mate hunt, whose entries in the table are apart from all others.
@@ -177,7 +185,7 @@ impl<'a> Worker<'a> {
         let Job { limits, control, .. } = self.job;
         let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_counts());
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
-        if !self.is_main {
+        if !self.is_main() {
             self.stopped |= nodes_left == 0 || self.progress.finished.load(Relaxed);
         } else if self.root_depth > 1 {
             let out_of_time = self.time_manager.is_timed()

@@ -7,9 +7,6 @@ use super::leaf::{MoveRequests, Request};
 use super::node::{Node, Siblings, SortKey, Source, Span};
 use crate::value::{self, INFINITE};
 
-/// A move this many centipawns behind the best, or more, gets only a bound and no playouts.
-pub(super) const MARGIN: i32 = 10;
-
 /// Its lists are reused, so that only the first few expansions allocate.
 #[derive(Default)]
 pub(super) struct Expansion {
@@ -18,6 +15,8 @@ pub(super) struct Expansion {
     lines: usize,
     depth: i32,
     expected: i32,
+    /// A move this many centipawns behind the best, or more, gets only a bound and no playouts.
+    margin: i32,
     bar: Option<SortKey>,
     /// Which child, its score, and the replies if that is exact.
     results: Vec<(usize, i32, Option<Span>)>,
@@ -26,11 +25,11 @@ pub(super) struct Expansion {
 
 impl Expansion {
     /// `expected` is a guess at the best move's score.
-    pub(super) fn begin(&mut self, siblings: Siblings<'_>, depth: i32, expected: i32) {
+    pub(super) fn begin(&mut self, siblings: Siblings<'_>, depth: i32, expected: i32, margin: i32) {
         siblings.nodes.clone_into(&mut self.nodes);
         siblings.advice.clone_into(&mut self.advice);
         (self.lines, self.depth, self.expected) = (siblings.lines, depth, expected);
-        self.bar = siblings.bar(depth);
+        (self.margin, self.bar) = (margin, siblings.bar(depth));
         self.results.clear();
         self.replies.clear();
     }
@@ -47,7 +46,7 @@ impl Expansion {
     /// Gives the moves that the search skipped as hopeless the floor for their bound.
     pub(super) fn finish(&mut self) {
         for index in 0..self.nodes.len() {
-            if let Some(floor) = self.floor_if_due(index) {
+            if let Some(floor) = self.floor_if_due(index, self.margin) {
                 let old = self.nodes[index].score();
                 let bound = if value::is_loss(old) { old.min(floor) } else { floor };
                 self.results.push((index, bound, None));
@@ -69,17 +68,19 @@ impl Expansion {
         self.nodes.iter().position(|node| node.mv == Some(mv))
     }
 
-    fn floor_if_due(&self, index: usize) -> Option<i32> {
+    fn floor_if_due(&self, index: usize, margin: i32) -> Option<i32> {
         let siblings = self.siblings();
         let is_due = siblings.is_due(index, self.bar, self.depth);
-        is_due.then(|| siblings.floor(index, self.bar, MARGIN))
+        is_due.then(|| siblings.floor(index, self.bar, margin))
     }
 }
 
 impl MoveRequests for Expansion {
-    fn request(&self, mv: Move) -> Option<Request> {
+    fn request(&self, mv: Move, is_likely: bool) -> Option<Request> {
         let index = self.index_of(mv)?;
-        let (node, floor) = (&self.nodes[index], self.floor_if_due(index)?);
+        // Move ordering is the prior: a move that it puts late must beat the best to join the tree.
+        let margin = if is_likely { self.margin } else { 0 };
+        let (node, floor) = (&self.nodes[index], self.floor_if_due(index, margin)?);
         // No depth undoes a proven loss.
         if value::is_loss(node.score()) && node.score() <= floor {
             return None;
@@ -111,7 +112,7 @@ pub(super) struct MateSearch<'a> {
 }
 
 impl MoveRequests for MateSearch<'_> {
-    fn request(&self, mv: Move) -> Option<Request> {
+    fn request(&self, mv: Move, _: bool) -> Option<Request> {
         let request = Request { floor: self.floor, expected: INFINITE, is_contender: false };
         self.expansion.index_of(mv).map(|_| request)
     }

@@ -23,7 +23,8 @@ pub(super) struct Request {
 /// Asks about the moves of a position, and takes the answers.
 pub(super) trait MoveRequests {
     /// `None` skips the move. So may the search, if the move cannot hope to pass the floor.
-    fn request(&self, mv: Move) -> Option<Request>;
+    /// A move `is_likely` if it is among the first in order.
+    fn request(&self, mv: Move, is_likely: bool) -> Option<Request>;
 
     /// An exact score comes with the `replies`; any other is an upper bound, at most the floor.
     fn answer(&mut self, mv: Move, score: i32, replies: Option<&[Move]>);
@@ -52,7 +53,7 @@ impl<'a> LeafSearch<'_, 'a> {
     pub(super) fn is_final(&mut self, position: &Position, ply: usize, depth: i32) -> bool {
         let clock = position.halfmove_clock();
         self.worker().is_draw(position, ply)
-            || (clock == 0 && self.0.probe(position).is_some())
+            || (clock == 0 && self.0.probe(position, depth).is_some())
             || self.0.recall(position).is_some_and(|known| {
                 known.is_exact
                     && i64::from(known.depth) >= i64::from(depth)
@@ -77,7 +78,8 @@ impl<'a> LeafSearch<'_, 'a> {
         let mut number = 0;
         while let Some(mv) = self.0.next_move(&mut picker, position, &context) {
             number += 1;
-            let Some(request) = requests.request(mv) else { continue };
+            let is_likely = number <= self.worker().parameters.tree_likely_moves();
+            let Some(request) = requests.request(mv, is_likely) else { continue };
             let Request { floor, is_contender, .. } = request;
             let place = if is_contender { number.min(2) } else { number };
             let info = self.worker().move_info(position, &context, mv, place);

@@ -6,10 +6,12 @@
 //! so no move is written off for good.
 
 mod expansion;
+mod helpers;
 mod leaf;
 mod node;
 mod playout;
 mod reading;
+mod reuse;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -18,8 +20,11 @@ use std::fmt;
 use std::ops::ControlFlow::{Break, Continue};
 
 use tabiya_board::Game;
-use tabiya_eval::{Evaluator, Guide, Unguided};
+use tabiya_eval::{ChancesModel, Evaluator, Guide, RootAdvice, Score, Unguided};
 
+pub use self::helpers::TreeHelpers;
+use self::playout::TreeWorker;
+use self::reuse::Place;
 use self::tree::SharedTree;
 use crate::alpha_beta::Job;
 use crate::{
@@ -35,7 +40,7 @@ pub enum TreeMode {
     /// One thread grows the tree and takes its best move, however many threads were set.
     #[default]
     Single,
-    /// One thread runs alpha-beta, and the others grow one tree. The tree's favourites get a bonus at
+    /// All threads run alpha-beta, and [some](TreeHelpers) also grow a tree. Its favourites get a bonus at
     /// alpha-beta's root, and a quicker mate that the tree proves is played. With only one thread
     /// this is `Single`.
     Multi,
@@ -60,19 +65,30 @@ pub struct MonteCarlo<E, G = Unguided> {
     searcher: Searcher<E, G>,
     mode: TreeMode,
     threads: usize,
-    /// Each search starts it anew, and only its memory is kept.
+    helpers: TreeHelpers,
     tree: SharedTree,
+    /// The root of the last search, and the guide's revision then, unless the tree is not to be trusted.
+    last_root: Option<(Place, usize)>,
 }
 
 impl<E: Evaluator, G: Guide> MonteCarlo<E, G> {
     /// A search in `Single` mode, with one thread and a tree of at most 16 MB.
     pub fn new(mut searcher: Searcher<E, G>) -> Self {
         searcher.set_threads(1);
-        Self { searcher, mode: TreeMode::Single, threads: 1, tree: SharedTree::new(16 * MEGABYTE) }
+        Self {
+            searcher,
+            mode: TreeMode::Single,
+            threads: 1,
+            helpers: TreeHelpers::default(),
+            tree: SharedTree::new(16 * MEGABYTE),
+            last_root: None,
+        }
     }
 
-    /// The searcher at the leaves, through which to change the evaluator or the guide.
+    /// The searcher at the leaves, through which to change the evaluator or the guide. The next search
+    /// then starts a new tree.
     pub fn searcher_mut(&mut self) -> &mut Searcher<E, G> {
+        self.last_root = None;
         &mut self.searcher
     }
 
@@ -80,6 +96,11 @@ impl<E: Evaluator, G: Guide> MonteCarlo<E, G> {
     pub fn set_mode(&mut self, mode: TreeMode) {
         self.mode = mode;
         self.set_threads(self.threads);
+    }
+
+    /// Changes how much of a search in `Multi` mode goes to the tree.
+    pub fn set_helpers(&mut self, helpers: TreeHelpers) {
+        self.helpers = helpers;
     }
 
     /// Lets the tree take from 1 to 65,536 MB besides the table. Memory is touched only as the tree
@@ -100,6 +121,23 @@ impl<E: Evaluator, G: Guide> MonteCarlo<E, G> {
 
     fn threads_used(&self) -> usize {
         if self.mode == TreeMode::Multi { self.threads } else { 1 }
+    }
+
+    /// Moves the tree's root to the game's last position, and keeps what it knows from there on.
+    fn replant(&mut self, game: &Game, advice: &[RootAdvice], lines: usize) {
+        let (tree, revision) = (&mut self.tree.lock(), self.searcher.guide().revision());
+        tree.parameters = self.searcher.parameters();
+        let last_root = self.last_root.replace((Place::of(game), revision));
+        let played = last_root.filter(|it| it.1 == revision).and_then(|it| it.0.moves_since(game));
+        let kept = played
+            .filter(|moves| {
+                !moves.is_empty() && moves.len() as i32 <= tree.parameters.tree_kept_plies()
+            })
+            .and_then(|moves| tree.subtree(moves));
+        tree.reset(advice, lines);
+        if let Some(subtree) = kept {
+            tree.graft(subtree);
+        }
     }
 }
 
@@ -123,15 +161,29 @@ impl<E: Evaluator, G: Guide> Search for MonteCarlo<E, G> {
     ) -> Outcome {
         // The number may have been changed through `searcher_mut`.
         self.searcher.set_threads(self.threads_used());
-        let advice = match self.searcher.prepare(game, limits, observer) {
+        let mut advice = match self.searcher.prepare(game, limits, observer) {
             Break(outcome) => return outcome,
             Continue(advice) => advice,
         };
-        let (tree, has_helpers) = (&self.tree, self.threads_used() > 1);
-        tree.lock().reset(&advice, limits.lines);
+        let is_gated = self.mode == TreeMode::Multi && self.helpers.max_score.is_some();
+        let tree_leads = self.threads_used() == 1 && !is_gated;
+        if tree_leads && limits.lines <= 1 {
+            // The tree compares scores of many depths, so a favour keeps one worth throughout.
+            for RootAdvice { bias, favour, .. } in &mut advice {
+                let allowance =
+                    ChancesModel::SELF_PLAY.allowance(Score::ZERO, game.position(), *favour);
+                *bias = bias.saturating_add(allowance);
+            }
+        }
+        self.replant(game, &advice, limits.lines);
+        let (tree, helpers) = (&self.tree, self.helpers);
         let job = Job { game, limits, advice: &advice, control };
         self.searcher.run_threads(job, observer, &|search, observer| {
-            playout::run_thread(search, tree, has_helpers, observer)
+            if tree_leads {
+                TreeWorker::new(search, tree).lead(observer)
+            } else {
+                helpers::run_thread(search, tree, helpers, observer)
+            }
         })
     }
 
@@ -145,7 +197,7 @@ impl<E: Evaluator, G: Guide> Search for MonteCarlo<E, G> {
     }
 
     fn clear(&mut self) {
-        self.searcher.clear();
+        self.searcher_mut().clear();
     }
 }
 

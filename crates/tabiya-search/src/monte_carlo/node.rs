@@ -26,10 +26,10 @@ pub(super) struct Node {
     /// Only the root has none.
     pub(super) mv: Option<Move>,
     /// For the side that made the move, with mates counted from the root.
-    score: i16,
+    pub(super) score: i16,
     pub(super) source: Source,
     /// The plies searched below this position for the score, or -1.
-    depth: i8,
+    pub(super) depth: i8,
     /// The depth of the last finished expansion of its children, or 0.
     pub(super) expanded: i8,
     /// Whether a thread is expanding its children.
@@ -61,6 +61,11 @@ impl Span {
         Self { start, end: list.len() as u32 }
     }
 
+    /// The same run, once `offset` items have been put before its list.
+    pub(super) fn moved(self, offset: usize) -> Self {
+        Self { start: self.start + offset as u32, end: self.end + offset as u32 }
+    }
+
     pub(super) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -80,6 +85,18 @@ impl Node {
             visits: 0,
             children: Span::default(),
             line: Span::default(),
+        }
+    }
+
+    /// The node with its score, and nothing below it.
+    pub(super) fn cut_back(self) -> Self {
+        let source = if self.is_exact() { Source::Leaf } else { Source::Bound };
+        Self {
+            score: self.score,
+            source,
+            depth: self.depth,
+            visits: self.visits,
+            ..Self::new(self.mv)
         }
     }
 

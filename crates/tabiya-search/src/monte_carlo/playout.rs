@@ -1,4 +1,4 @@
-//! Playouts, and each thread's part in them.
+//! Playouts.
 
 use std::thread;
 
@@ -8,58 +8,14 @@ use tabiya_eval::MAX_PLY;
 use super::expansion::{Expansion, MateSearch};
 use super::leaf::LeafSearch;
 use super::tree::{Backup, Path, Selection, SharedTree};
-use crate::alpha_beta::{NodeSearch, Stability, iterative_deepening};
-use crate::{CurrentMove, Limits, Observer, Outcome, Report};
+use crate::alpha_beta::{NodeSearch, Stability};
+use crate::{Limits, Observer, Outcome};
 
 /// Nodes between looks at the soft limits.
 const LOOK_INTERVAL: u64 = 2048;
 
-/// One thread's part in a Monte-Carlo search. If it `has_helpers`, they grow the tree and the main
-/// thread runs alpha-beta.
-pub(super) fn run_thread(
-    search: &mut dyn NodeSearch<'_>,
-    tree: &SharedTree,
-    has_helpers: bool,
-    observer: &mut dyn Observer,
-) -> Outcome {
-    let (job, is_main) = (search.worker().job, search.worker().is_main);
-    let (root, limits) = (job.game.position(), job.limits);
-    if is_main && has_helpers {
-        let mut amended = Amended { tree, root, observer, outcome: Outcome::default() };
-        iterative_deepening(search, &|advice| tree.lock().vote(advice), &mut amended);
-        return amended.outcome;
-    }
-    let mut worker = TreeWorker {
-        leaf: LeafSearch(search),
-        tree,
-        root,
-        limits,
-        expansion: Expansion::default(),
-    };
-    if is_main { worker.lead(observer) } else { worker.help() }
-}
-
-/// Passes on alpha-beta's reports, with what the tree has to add.
-struct Amended<'a> {
-    tree: &'a SharedTree,
-    root: &'a Position,
-    observer: &'a mut dyn Observer,
-    outcome: Outcome,
-}
-
-impl Observer for Amended<'_> {
-    fn report(&mut self, report: &Report) {
-        self.outcome.clone_from(report);
-        self.tree.lock().amend(self.root, &mut self.outcome);
-        self.observer.report(&self.outcome);
-    }
-
-    fn current_move(&mut self, current: CurrentMove) {
-        self.observer.current_move(current);
-    }
-}
-
-struct TreeWorker<'s, 'a> {
+/// One thread at work on the tree.
+pub(super) struct TreeWorker<'s, 'a> {
     leaf: LeafSearch<'s, 'a>,
     tree: &'s SharedTree,
     root: &'s Position,
@@ -67,9 +23,15 @@ struct TreeWorker<'s, 'a> {
     expansion: Expansion,
 }
 
-impl TreeWorker<'_, '_> {
+impl<'s, 'a> TreeWorker<'s, 'a> {
+    pub(super) fn new(search: &'s mut dyn NodeSearch<'a>, tree: &'s SharedTree) -> Self {
+        let job = search.worker().job;
+        let (root, limits) = (job.game.position(), job.limits);
+        Self { leaf: LeafSearch(search), tree, root, limits, expansion: Expansion::default() }
+    }
+
     /// Grows the tree until a limit is reached, and reports each depth.
-    fn lead(&mut self, observer: &mut dyn Observer) -> Outcome {
+    pub(super) fn lead(&mut self, observer: &mut dyn Observer) -> Outcome {
         let (mut outcome, mut stability) = (Outcome::default(), Stability::default());
         loop {
             self.play_out();
@@ -100,12 +62,15 @@ impl TreeWorker<'_, '_> {
         }
     }
 
-    /// Grows the tree until the main thread is done.
-    fn help(&mut self) -> Outcome {
-        while !self.leaf.worker().stopped && self.tree.lock().depth() < MAX_PLY as u32 - 1 {
+    /// Grows the tree until it has spent `nodes`, or the search ends.
+    pub(super) fn grow(&mut self, nodes: u64) {
+        let end = self.leaf.worker().nodes + nodes;
+        while self.leaf.worker().nodes < end
+            && !self.leaf.worker().stopped
+            && self.tree.lock().depth() < MAX_PLY as u32 - 1
+        {
             self.play_out();
         }
-        Outcome::default()
     }
 
     /// Selection, then expansion and backup.

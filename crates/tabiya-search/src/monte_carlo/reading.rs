@@ -5,11 +5,13 @@ use std::cmp::Reverse;
 use tabiya_board::Position;
 use tabiya_eval::{Bound, RootAdvice};
 
-use super::expansion::MARGIN;
 use super::node::{Node, Source};
 use super::tree::{ROOT, Tree};
 use crate::value;
 use crate::{Candidate, Line, Report};
+
+/// In centipawns.
+const VOTE: i32 = 10;
 
 impl Tree {
     /// Gives `report` the tree's depth, lines and candidates. There are none before its first expansion.
@@ -68,15 +70,16 @@ impl Tree {
 
     /// Sets the bias that a move has at alpha-beta's root: the guide's, and the tree's vote.
     ///
-    /// The tree's best move gets the whole [`MARGIN`], and others less, down to nothing at the margin.
+    /// The tree's best move gets the whole [`VOTE`], and others less by as much as they are behind.
     /// Several lines get no vote, which would show them out of the order of their scores.
-    pub(super) fn vote(&self, advice: &mut RootAdvice) {
+    pub(super) fn vote(&self, advice: &mut RootAdvice, min_visits: u32) {
         let moves = self.children(ROOT);
         let Some(index) = moves.advice.iter().position(|own| own.mv == advice.mv) else { return };
         advice.bias = moves.advice[index].bias;
-        if moves.lines == 1 && moves.nodes[index].is_exact() {
+        let node = &moves.nodes[index];
+        if moves.lines == 1 && node.is_exact() && node.visits >= min_visits {
             let behind = moves.sort_key(moves.contenders()[0]).1 - moves.sort_key(index).1;
-            advice.bias = advice.bias.saturating_add((MARGIN - behind).max(0));
+            advice.bias = advice.bias.saturating_add((VOTE - behind).max(0));
         }
     }
 

@@ -9,15 +9,12 @@ use tabiya_eval::{MAX_PLY, RootAdvice};
 
 use super::expansion::Expansion;
 use super::node::{Node, Siblings, Source, Span};
+use crate::parameters::Parameters;
 
 /// The index of the root.
 pub(super) const ROOT: usize = 0;
 /// The tree takes half of the plies that there are, and leaves the rest to alpha-beta.
 const MAX_HEIGHT: usize = MAX_PLY / 2;
-/// The depth of a new node's expansion.
-const FIRST_DEPTH: i32 = 3;
-/// The weight of the upper confidence bound, in centipawns.
-const EXPLORATION: f32 = 10.0;
 /// Centipawns held against a move for each thread that is already on it.
 const VIRTUAL_LOSS: f32 = 5.0;
 /// The root is deepened early once idle playouts outnumber the others by this many.
@@ -73,7 +70,8 @@ pub(super) struct Tree {
     /// In step with the root's children.
     advice: Vec<RootAdvice>,
     lines: usize,
-    most_nodes: usize,
+    pub(super) parameters: Parameters,
+    pub(super) most_nodes: usize,
     /// Idle playouts less the others, since the root was last deepened.
     idle_playouts: i64,
 }
@@ -133,7 +131,8 @@ impl Tree {
         path.clear();
         let root = self.nodes[ROOT];
         let root_depth = i32::from(root.expanded);
-        let deepens = depth_for(root.visits) > root_depth || self.idle_playouts > MAX_IDLE_PLAYOUTS;
+        let deepens =
+            self.depth_for(root.visits) > root_depth || self.idle_playouts > MAX_IDLE_PLAYOUTS;
         let (mut index, mut depth) =
             (ROOT, (root_depth + i32::from(deepens)).min(MAX_PLY as i32 - 1));
         loop {
@@ -153,7 +152,7 @@ impl Tree {
             }
             let Some(child) = self.select_child(index) else { return Selection::Blocked };
             // A child starts no shallower than its parent has searched it, or it would know less.
-            depth = depth_for(self.nodes[child].visits).clamp(expanded - 1, expanded).max(1);
+            depth = self.depth_for(self.nodes[child].visits).clamp(expanded - 1, expanded).max(1);
             index = child;
         }
     }
@@ -168,12 +167,13 @@ impl Tree {
         // Far from level, it takes more centipawns to change the chances as much.
         let scale = 1.0 + best.abs() as f32 / 400.0;
         let doublings = parent.visits.max(2).ilog2() as f32;
+        let exploration = self.parameters.tree_exploration() as f32;
         let ucb = |at: usize| {
             let node = &siblings.nodes[at];
             let in_flight = f32::from(node.in_flight);
             let uncertainty = (doublings / (1.0 + node.visits as f32 + in_flight)).sqrt();
             siblings.sort_key(at).1 as f32
-                + scale * (EXPLORATION * uncertainty - VIRTUAL_LOSS * in_flight)
+                + scale * (exploration * uncertainty - VIRTUAL_LOSS * in_flight)
         };
         let is_open = |&at: &usize| {
             let node = &siblings.nodes[at];
@@ -227,7 +227,9 @@ impl Tree {
 
     fn begin(&mut self, index: usize, depth: i32, expansion: &mut Expansion) -> Backup {
         self.nodes[index].is_claimed = true;
-        expansion.begin(self.children(index), depth, -self.nodes[index].score());
+        let p = &self.parameters;
+        let margin = if index == ROOT { p.tree_root_margin() } else { p.tree_margin() };
+        expansion.begin(self.children(index), depth, -self.nodes[index].score(), margin);
         Backup::Expanding
     }
 
@@ -271,9 +273,11 @@ impl Tree {
             Backup::Done
         }
     }
-}
 
-/// The depth of expansion that a node has earned: three more plies for four times the visits.
-fn depth_for(visits: u32) -> i32 {
-    FIRST_DEPTH + u128::from(visits.max(1)).pow(3).ilog2() as i32 / 2
+    /// The depth of expansion that a node has earned. The slope is in tenths of a ply for twice the visits.
+    fn depth_for(&self, visits: u32) -> i32 {
+        let quarter_doublings = u128::from(visits.max(1)).pow(4).ilog2() as i32;
+        self.parameters.tree_first_depth()
+            + quarter_doublings * self.parameters.tree_depth_slope() / 40
+    }
 }

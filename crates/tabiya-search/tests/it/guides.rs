@@ -142,3 +142,25 @@ fn advice_on_a_move_that_was_not_offered_is_ignored() {
     let outcome = searcher().with_guide(Meddler).search(&game, &limits);
     assert_eq!(outcome.lines, searcher().search(&game, &limits).lines);
 }
+
+#[test]
+fn a_favoured_move_is_played_within_its_allowance_and_shows_the_positions_score() {
+    let favouring = |fen: &str, favour, lines| {
+        let game = game(fen, "");
+        let mut advice = RootAdvice::new(san(&game, "Kh1"));
+        advice.favour = favour;
+        let outcome =
+            guided(Scripted { advice: Some(advice), ..Scripted::default() }, &game, lines);
+        (best_san(&game, &outcome), outcome.score().raw(), outcome.lines[0].own_score().raw())
+    };
+    // Kh1 lets the knight get away. That matters in a level game, but not in a won one.
+    let level = "rr4k1/5ppp/8/1n6/P7/8/5PPP/2RR2K1 w - - 0 1";
+    let won = "6k1/5pp1/8/1n6/P7/8/1P3PPP/1NN3K1 w - - 0 1";
+    let (best, score, _) = favouring(won, 0, 1);
+    assert_eq!([&best, &favouring(level, 150, 1).0, &favouring(won, 150, 2).0], ["axb5"; 3]);
+    let (favourite, shown, own) = favouring(won, 150, 1);
+    assert_eq!(favourite, "Kh1");
+    assert!((shown - score).abs() <= 20, "{shown} for {score}");
+    assert!(own < score - 100, "{own} for {score}");
+    assert_eq!(favouring(BACK_RANK, 1000, 1).0, "Rb8#");
+}

@@ -92,3 +92,18 @@ fn a_board_full_of_queens_settles() {
     let game = game("rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w - - 0 1", "");
     assert!(searcher().search(&game, &Limits::depth(1)).nodes < 200_000);
 }
+
+#[test]
+fn the_pace_scales_the_time_taken_and_the_least_time_yields_to_the_hard_limit() {
+    let taken = |percent, least: u32| {
+        let mut limits = Limits::clock(TimeLeft::new(1000 * MILLISECOND, Duration::ZERO, None));
+        (limits.time_percent, limits.min_time) = (percent, least * MILLISECOND);
+        let control = Control { clock: &Ticker::default(), signals: &Signals::new() };
+        let outcome = searcher().search_with(&game(KIWIPETE, ""), &limits, control, &mut |_| {});
+        assert!(outcome.elapsed <= limits.time_budget().unwrap().1 + 2 * MILLISECOND);
+        outcome.elapsed
+    };
+    assert!(taken(20, 0) < taken(100, 0) && taken(100, 0) < taken(500, 0));
+    assert!(taken(100, 0) < 80 * MILLISECOND && taken(100, 80) >= 80 * MILLISECOND);
+    assert!(taken(100, 5000) < 200 * MILLISECOND);
+}

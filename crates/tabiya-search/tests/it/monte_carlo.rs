@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use tabiya_board::Game;
 use tabiya_board::cpu::Isa;
 use tabiya_eval::{Bound, RootAdvice, Score, StoredEntry, TableResult};
-use tabiya_search::{Control, Limits, MonteCarlo, Outcome, Search, Signals, TreeMode};
+use tabiya_search::{Control, Limits, MonteCarlo, Outcome, Search, Signals, TreeHelpers, TreeMode};
 
 use crate::guides::{Scripted, san};
 use crate::limits::{MILLISECOND, Ticker, on_the_clock};
@@ -176,6 +176,45 @@ fn helpers_grow_a_tree_beside_alpha_beta() {
     let limits = Limits::depth(30);
     let outcome = multi(4).search_with(&Game::default(), &limits, control, stop_when_grown);
     assert!(visits(&outcome) >= 20 && outcome.candidates.len() == 20);
+}
+
+#[test]
+fn the_tree_rests_without_a_share_or_above_its_score() {
+    let grown = |threads, change: fn(&mut TreeHelpers)| {
+        let (mut search, mut helpers) = (multi(threads), TreeHelpers::default());
+        change(&mut helpers);
+        search.set_helpers(helpers);
+        search.search(&Game::default(), &Limits::depth(9)).candidates.len()
+    };
+    assert_eq!(grown(2, |it| it.percent = 0), 0);
+    assert_eq!(grown(2, |it| it.threads = 0), 0);
+    assert_eq!(grown(2, |it| it.max_score = Some(Score::cp(-200))), 0);
+    assert_eq!(grown(1, |it| it.max_score = Some(Score::cp(200))), 0);
+}
+
+#[test]
+fn the_tree_is_kept_for_the_moves_that_follow_and_for_nothing_else() {
+    let is_kept = |change: fn(&mut MonteCarlo<Material, Scripted>, &mut Game)| {
+        let (mut search, mut game) = (single(), Game::default());
+        search.search(&game, &Limits::nodes(50_000).with_root_moves([san(&game, "e4")]));
+        game.play_san("e4").unwrap();
+        change(&mut search, &mut game);
+        visits(&checked_search(&mut search, &game, &Limits::depth(1))) > 0
+    };
+    assert!(is_kept(|_, _| {}));
+    assert!(!is_kept(|search, _| search.clear()));
+    assert!(!is_kept(|search, _| search.searcher_mut().set_evaluator(Material::default())));
+    assert!(!is_kept(|_, game| *game = Game::from(*game.position())));
+}
+
+#[test]
+fn a_kept_tree_plays_soundly_up_to_the_mate() {
+    let (mut search, mut game) = (single(), game("8/8/8/8/3k4/8/1R6/R3K3 w - - 0 1", ""));
+    while game.ending().is_none() {
+        let outcome = checked_search(&mut search, &game, &Limits::nodes(10_000));
+        game.play(outcome.best_move().unwrap()).unwrap();
+    }
+    assert!(game.position().is_checkmate());
 }
 
 proptest! {

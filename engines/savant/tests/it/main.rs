@@ -2,6 +2,7 @@
 
 mod learning;
 mod personality;
+mod shashchess;
 mod skill;
 mod strategy;
 mod survival;
@@ -39,6 +40,9 @@ fn an_option_without_effect_says_so_each_time_that_it_is_sent() {
         ("UCI_Elo value 450", "UCI_LimitStrength value true"),
         ("Skill Style value Engine", "Skill Level value 3"),
         ("MCTS Memory value 32", "MCTS value Single"),
+        ("MCTSThreads value 2", "MCTS by Shashin value true"),
+        ("MCTS Explore value true", "MCTS by Shashin value true"),
+        ("Personality Strength value 20", "Low Tal value true"),
     ] {
         let [option, enabler] = [option, enabler].map(|it| format!("setoption name {it}"));
         let hints = |commands: &[&str]| run(commands).matches("takes effect when").count();

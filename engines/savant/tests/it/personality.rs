@@ -1,16 +1,40 @@
-use std::collections::HashSet;
+use tabiya_board::Position;
 
 use crate::{last_after, run};
+
+pub(crate) const MIDDLEGAME: &str =
+    "position fen r1bq1rk1/ppp2ppp/2n2n2/2b1p3/2B1P3/2N2N2/PPP2PPP/R1BQ1RK1 w - - 0 8";
 
 fn with(personality: &str, commands: &[&str]) -> String {
     run(&[&[&*format!("setoption name Personality value {personality}")], commands].concat())
 }
 
 #[test]
-fn every_setting_searches_another_tree() {
-    let nodes = ["Auto", "Tal", "Capablanca", "Petrosian", "Off"]
-        .map(|name| last_after(&with(name, &["go depth 9"]), "nodes").to_owned());
-    assert_eq!(nodes.iter().collect::<HashSet<_>>().len(), nodes.len(), "{nodes:?}");
+fn a_style_without_strength_searches_as_off_does() {
+    let nodes = |name, strength| {
+        let strength = format!("setoption name Personality Strength value {strength}");
+        last_after(&with(name, &[&strength, MIDDLEGAME, "go depth 9"]), "nodes").to_owned()
+    };
+    let off = nodes("Off", 50);
+    for style in ["Tal", "Capablanca", "Petrosian"] {
+        assert_eq!(nodes(style, 0), off);
+        assert_ne!(nodes(style, 100), off);
+    }
+}
+
+#[test]
+fn tal_sacrifices_from_a_won_position_and_shows_its_true_score() {
+    // A queen and a rook ahead, White can spare the bishop.
+    let fen = "2b2rk1/pp1n1ppp/4p3/3pP3/3P4/3B4/PP3PPP/RN1Q1RK1 w - - 0 1";
+    let [off, tal] =
+        ["Off", "Tal"].map(|name| with(name, &[&format!("position fen {fen}"), "go depth 5"]));
+    let position: Position = fen.parse().unwrap();
+    let gain = |output| {
+        position.exchange_value(position.parse_uci(last_after(output, "bestmove")).unwrap())
+    };
+    assert!(gain(&off) >= 0 && gain(&tal) <= -200, "{off}{tal}");
+    let [off, tal] = [off, tal].map(|it| last_after(&it, "cp").parse::<i32>().unwrap());
+    assert!((off - tal).abs() < off / 10, "{tal} for {off}");
 }
 
 #[test]

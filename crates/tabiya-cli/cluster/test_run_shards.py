@@ -35,7 +35,7 @@ TASK = """#!/bin/sh
 echo $4 >> started
 case $(sed -n "$(wc -l < started)p" plan) in
     fail) echo "no room for shard $4" >&2; exit 1 ;;
-    stall) exec sleep 100 ;;
+    stall) touch stalled-$4; exec sleep 100 ;;
 esac
 touch games/$4.shard
 """
@@ -107,7 +107,8 @@ class RunShards(unittest.TestCase):
 
     def stall_both_workers(self):
         driver = self.drive_plan("stall\n" * 20)
-        self.wait_until(lambda: len(self.started()) == 2)
+        # A task that has only started may still read the next plan.
+        self.wait_until(lambda: len(list(self.folder.glob("stalled-*"))) == 2)
         return driver
 
     def check_that_only_the_next_job_runs(self):

@@ -81,10 +81,20 @@ impl Task for Walk<'_> {
     }
 }
 
-/// Push, evaluate and pop, as in a search.
 #[divan::bench(consts = [64, 128, 256, 1536], args = Isa::available().map(Named))]
 fn incremental<const WIDTH: usize>(bencher: Bencher<'_, '_>, Named(isa): Named) {
-    let (mut nnue, nodes) = (evaluator(WIDTH, isa), game());
+    as_in_a_search(bencher, evaluator(WIDTH, isa), isa);
+}
+
+/// The shipped network, which also finds the threats in each position.
+#[divan::bench(args = Isa::available().map(Named))]
+fn embedded(bencher: Bencher<'_, '_>, Named(isa): Named) {
+    as_in_a_search(bencher, Nnue::default(), isa);
+}
+
+/// Pushes, evaluates and pops.
+fn as_in_a_search(bencher: Bencher<'_, '_>, mut nnue: Nnue, isa: Isa) {
+    let nodes = game();
     let evaluations: usize = nodes.iter().map(|node| node.children.len()).sum();
     bencher
         .counter(ItemsCount::new(evaluations))

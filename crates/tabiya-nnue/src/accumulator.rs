@@ -7,6 +7,7 @@ use crate::error::NetworkError;
 use crate::features::{BUCKET_STRIDE, Change, ChangeKind, Feature, Orientation};
 use crate::kernel::{Block, Kernel, LANES};
 use crate::limits::{INPUTS, MAX_PIECES};
+use crate::threats::ThreatLayer;
 
 /// An accumulator's length in blocks. Where the type fixes it, loops over it unroll completely.
 pub(crate) trait Width: Copy {
@@ -36,6 +37,8 @@ pub(crate) struct InputLayer {
     /// A row for each input, with the king buckets [`BUCKET_STRIDE`] rows apart.
     rows: Box<[Block]>,
     pub(crate) biases: Box<[Block]>,
+    /// These are no part of an accumulator, but are added to a copy of it for each score.
+    pub(crate) threats: Option<ThreatLayer>,
     /// By colour and the square of its king.
     orientations: [[Orientation; 64]; 2],
 }
@@ -46,19 +49,20 @@ impl InputLayer {
     pub(crate) fn new(
         weights: &[i16],
         biases: &[i16],
+        threats: Option<ThreatLayer>,
         buckets: &Buckets,
     ) -> Result<Self, NetworkError> {
         let width = biases.len();
         assert_eq!(weights.len(), buckets.kings() * INPUTS * width, "rows are read unchecked");
         let mut rows = Vec::new();
         for (bucket, weights) in weights.chunks_exact(INPUTS * width).enumerate() {
-            check_overflow(weights, biases)?;
+            check_overflow(weights, biases, threats.as_ref())?;
             rows.resize(bucket * BUCKET_STRIDE * width / LANES, Block::default());
             rows.extend(Block::pack(weights));
         }
         let orientations =
             Color::ALL.map(|view| Square::ALL.map(|king| buckets.orientation(view, king)));
-        Ok(Self { rows: rows.into(), biases: Block::pack(biases), orientations })
+        Ok(Self { rows: rows.into(), biases: Block::pack(biases), threats, orientations })
     }
 
     /// The weights as [`new`](Self::new) took them.
@@ -94,8 +98,17 @@ impl InputLayer {
     }
 }
 
-/// Adds each neuron's bias to the worst weights of its 32 worst squares, in both directions.
-fn check_overflow(weights: &[i16], biases: &[i16]) -> Result<(), NetworkError> {
+/// Adds each neuron's bias to the worst weights of its 32 worst squares, and to the most that threats
+/// can bring, in both directions.
+fn check_overflow(
+    weights: &[i16],
+    biases: &[i16],
+    threats: Option<&ThreatLayer>,
+) -> Result<(), NetworkError> {
+    let mut reach = vec![0; biases.len()];
+    if let (Some(threats), Some(last)) = (threats, reach.last_chunk_mut()) {
+        *last = threats.reach();
+    }
     // The lowest and highest weight that each square, perhaps empty, can give each neuron.
     let mut extremes = vec![[[0_i16; 64]; 2]; biases.len()];
     for (input, row) in weights.chunks_exact(biases.len()).enumerate() {
@@ -106,10 +119,10 @@ fn check_overflow(weights: &[i16], biases: &[i16]) -> Result<(), NetworkError> {
         }
     }
     for (neuron, (directions, &bias)) in extremes.into_iter().zip(biases).enumerate() {
-        for mut squares in directions {
+        for (mut squares, sign) in directions.into_iter().zip([-1, 1]) {
             squares.sort_unstable_by_key(|weight| std::cmp::Reverse(weight.unsigned_abs()));
             let worst = squares[..MAX_PIECES].iter().copied().map(i32::from).sum::<i32>();
-            let sum = i32::from(bias) + worst;
+            let sum = i32::from(bias) + worst + sign * reach[neuron];
             if i16::try_from(sum).is_err() {
                 return Err(NetworkError::Overflow { neuron, sum });
             }

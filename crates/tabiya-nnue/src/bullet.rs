@@ -89,6 +89,7 @@ impl BulletShape {
             buckets,
             input_weights: input_weights.copied().collect(),
             input_biases,
+            threat_weights: None,
             output_weights: [head.clone(), head],
             output_biases: biases.iter().map(|bias| [bias / excess; 2]).collect(),
             result_share: 0.0,

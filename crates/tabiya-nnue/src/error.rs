@@ -62,7 +62,7 @@ pub enum NetworkError {
     },
     /// The number of output buckets is out of range.
     #[error(
-        "there are {0} output buckets, but version 1 of the format has 1 and version 2 from 1 to 32"
+        "there are {0} output buckets, but version 1 of the format has 1 and later ones from 1 to 32"
     )]
     OutputBuckets(usize),
     /// No built-in layout has this many king buckets.

@@ -13,6 +13,7 @@ use crate::features::{Change, Orientation};
 use crate::kernel::{Block, Kernel, with_kernel};
 use crate::network::Network;
 use crate::refresh::RefreshCache;
+use crate::threats::Board;
 
 /// The frame that all plies beyond [`MAX_PLY`] share.
 const SPARE: usize = MAX_PLY + 1;
@@ -45,12 +46,13 @@ pub struct Nnue {
 impl Nnue {
     /// An evaluator at the starting position.
     pub fn new(network: Arc<Network>) -> Self {
+        let pair = 2 * network.layers.input.blocks();
         let line = Line {
             root: Position::start(),
             depth: 0,
             frames: [Frame::default(); SPARE + 1],
-            accumulators: vec![Block::default(); (SPARE + 1) * 2 * network.layers.input.blocks()]
-                .into(),
+            accumulators: vec![Block::default(); (SPARE + 1) * pair].into(),
+            with_threats: vec![Block::default(); pair].into(),
             cache: RefreshCache::new(&network.layers.input, network.buckets().kings()),
         };
         Self { network, isa: Isa::detect(), line }
@@ -78,10 +80,9 @@ impl Nnue {
         let (line, network) = (&mut self.line, &*self.network);
         match network.layers.input.blocks() {
             2 => line.evaluate(kernel, Fixed::<2>, network, position),
-            3 => line.evaluate(kernel, Fixed::<3>, network, position),
             4 => line.evaluate(kernel, Fixed::<4>, network, position),
-            6 => line.evaluate(kernel, Fixed::<6>, network, position),
             8 => line.evaluate(kernel, Fixed::<8>, network, position),
+            9 => line.evaluate(kernel, Fixed::<9>, network, position),
             blocks => line.evaluate(kernel, blocks, network, position),
         }
     }
@@ -142,6 +143,8 @@ struct Line {
     frames: [Frame; SPARE + 1],
     /// White's and Black's for each frame.
     accumulators: Box<[Block]>,
+    /// A copy of one frame's accumulators, to which threats are added.
+    with_threats: Box<[Block]>,
     cache: RefreshCache,
 }
 
@@ -183,7 +186,13 @@ impl Line {
                     self.recover(kernel, width, network, ply, position, views);
                 }
                 let pair = 2 * width.blocks();
-                let accumulators = &self.accumulators[ply * pair..][..pair];
+                let mut accumulators = &self.accumulators[ply * pair..][..pair];
+                if let Some(threats) = &network.layers.input.threats {
+                    let copy = &mut self.with_threats[..pair];
+                    copy.copy_from_slice(accumulators);
+                    threats.add_to(kernel, &Board::of(position), copy);
+                    accumulators = copy;
+                }
                 let (side, men) = (position.side_to_move(), position.occupied().count() as usize);
                 Score::cp(network.output.centipawns(kernel, width, accumulators, side, men))
             },

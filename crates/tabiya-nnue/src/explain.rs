@@ -63,17 +63,20 @@ impl Explanation {
         let blocks = input.blocks();
         // Inputs are removed, not pieces, since the position that remains may be illegal.
         let evaluate = |output: &OutputLayer, without: Option<Square>| {
-            let accumulators = input.views(position).map(|orientation| {
-                let features: Vec<Feature> = pieces(position)
-                    .filter(|&(_, square)| Some(square) != without)
+            let men = || pieces(position).filter(move |&(_, square)| Some(square) != without);
+            let views = input.views(position).map(|orientation| {
+                let features: Vec<Feature> = men()
                     .map(|(piece, square)| Feature::new(piece, square).seen(orientation))
                     .collect();
                 let mut sums = input.biases.to_vec();
                 input.on(kernel, blocks).adjust(&mut sums, &features, &[]);
                 sums
             });
-            let men = position.occupied().count() as usize - usize::from(without.is_some());
-            Score::cp(output.centipawns(kernel, blocks, &accumulators.concat(), side_to_move, men))
+            let mut accumulators = views.concat();
+            if let Some(threats) = &input.threats {
+                threats.add_to(kernel, &men().collect(), &mut accumulators);
+            }
+            Score::cp(output.centipawns(kernel, blocks, &accumulators, side_to_move, men().count()))
         };
 
         let score = evaluate(&network.output, None);

@@ -7,6 +7,7 @@ use crate::error::NetworkError;
 use crate::features::pieces;
 use crate::layers::check_shape;
 use crate::limits::INPUTS;
+use crate::threats::{THREAT_NEURONS, threat_inputs};
 
 /// Centipawns for one logit in a [zeroed](FloatNetwork::zeroed) network.
 pub const SCALE: f32 = 400.0;
@@ -18,10 +19,10 @@ pub const WEIGHT_LIMIT: f32 = 1.98;
 ///
 /// ```
 /// use tabiya_board::Position;
-/// use tabiya_nnue::{Buckets, Network};
+/// use tabiya_nnue::Network;
 ///
 /// let plain = Network::embedded().to_float().expect("it is one of ours");
-/// let bucketed = plain.clone().with_buckets(Buckets::NONE.with_kings(4)?)?;
+/// let bucketed = plain.clone().with_buckets(plain.buckets.with_kings(4)?)?;
 /// assert_eq!(bucketed.input_weights.len(), 4 * plain.input_weights.len());
 /// assert_eq!(bucketed.evaluate(&Position::start()), plain.evaluate(&Position::start()));
 /// # Ok::<(), tabiya_nnue::NetworkError>(())
@@ -37,6 +38,8 @@ pub struct FloatNetwork {
     pub input_weights: Vec<f32>,
     /// `[width]`.
     pub input_biases: Vec<f32>,
+    /// `[THREAT_INPUTS][THREAT_NEURONS]`, if the last neurons take [threat inputs](threat_inputs).
+    pub threat_weights: Option<Vec<f32>>,
     /// The score head, then the result head; each `[output bucket][2 * width]`, with the side to
     /// move's half first.
     pub output_weights: [Vec<f32>; 2],
@@ -49,13 +52,14 @@ pub struct FloatNetwork {
 }
 
 impl FloatNetwork {
-    /// A network without buckets, whose weights are all zero and whose heads count equally.
+    /// A network without buckets or threats, whose weights are all zero and whose heads count equally.
     pub fn zeroed(width: usize) -> Self {
         Self {
             width,
             buckets: Buckets::NONE,
             input_weights: vec![0.0; INPUTS * width],
             input_biases: vec![0.0; width],
+            threat_weights: None,
             output_weights: [vec![0.0; 2 * width], vec![0.0; 2 * width]],
             output_biases: vec![[0.0; 2]],
             result_share: 0.5,
@@ -126,11 +130,19 @@ impl FloatNetwork {
         let first = INPUTS * self.buckets.king_bucket(view, king);
         for (piece, square) in pieces(position) {
             let input = first + self.buckets.feature(view, king, piece, square);
-            let row = &self.input_weights[input * self.width..][..self.width];
-            for (sum, weight) in sums.iter_mut().zip(row) {
-                *sum += weight;
-            }
+            add_row(&mut sums, &self.input_weights, input);
+        }
+        if let Some(weights) = &self.threat_weights {
+            let last = &mut sums[self.width - THREAT_NEURONS..];
+            threat_inputs(pieces(position), |input| add_row(last, weights, input[view.index()]));
         }
         sums.into_iter().map(|sum| sum.clamp(0.0, 1.0).powi(2)).collect()
+    }
+}
+
+fn add_row(sums: &mut [f32], weights: &[f32], input: usize) {
+    let row = &weights[input * sums.len()..][..sums.len()];
+    for (sum, weight) in sums.iter_mut().zip(row) {
+        *sum += weight;
     }
 }

@@ -6,10 +6,13 @@ use crate::error::NetworkError;
 use crate::layers::{Layers, check_shape};
 use crate::limits::{INPUTS, VERSION};
 use crate::output::{Dialect, Heads};
+use crate::threats::{THREAT_WEIGHTS, ThreatLayer};
 
 const MAGIC: [u8; 8] = *b"TABIYANN";
 const HEADER_BYTES: usize = 32;
-/// Version 2 begins its body with the king layout, padded with zeros to this length.
+/// The version that ends with the weights of threats, and is otherwise version 2.
+const WITH_THREATS: u16 = 3;
+/// From version 2 the body begins with the king layout, padded with zeros to this length.
 const LAYOUT_BYTES: usize = 64;
 /// Added to the header's number of king buckets if the layout lists all 64 squares.
 const UNMIRRORED: u8 = 0x80;
@@ -24,18 +27,19 @@ pub(crate) fn header_checksum(file: &[u8]) -> u32 {
     crc32fast::hash(&file[..HEADER_BYTES - size_of::<u32>()])
 }
 
-/// A network without buckets is written as version 1, so that it keeps its checksum.
+/// A network is written in the earliest version that can hold it, so that it keeps its checksum.
 pub(crate) fn encode(layers: &Layers, result_share: f32, scale: f32) -> Vec<u8> {
-    let buckets = &layers.buckets;
+    let (buckets, threats) = (&layers.buckets, &layers.input.threats);
     let (mut version, mut kings, mut body) = (1, 0, Vec::new());
-    if *buckets != Buckets::NONE {
-        version = VERSION;
+    if *buckets != Buckets::NONE || threats.is_some() {
+        version = if threats.is_some() { WITH_THREATS } else { 2 };
         kings = buckets.kings() as u8 | if buckets.is_mirrored() { 0 } else { UNMIRRORED };
         body = buckets.king_layout();
         body.resize(LAYOUT_BYTES, 0);
     }
     body.extend(layers.input.weights().chain(layers.biases_and_heads()).flat_map(i16::to_le_bytes));
     body.extend(layers.heads.biases.iter().flatten().flat_map(|bias| bias.to_le_bytes()));
+    body.extend(threats.iter().flat_map(ThreatLayer::weights).flat_map(i16::to_le_bytes));
 
     let mut file = Vec::with_capacity(HEADER_BYTES + body.len());
     file.extend(MAGIC);
@@ -78,7 +82,8 @@ pub(crate) fn decode(file: &[u8]) -> Result<Layers, NetworkError> {
         _ if body.len() < LAYOUT_BYTES => return Err(truncated(HEADER_BYTES + LAYOUT_BYTES)),
         _ => (king_buckets(kings, &fields.take())?.with_outputs(outputs.into())?, LAYOUT_BYTES),
     };
-    let body_bytes = layout_bytes + check_shape(width, &buckets)?;
+    let threat_bytes = if version == WITH_THREATS { THREAT_WEIGHTS * size_of::<i16>() } else { 0 };
+    let body_bytes = layout_bytes + check_shape(width, &buckets)? + threat_bytes;
     if body.len() < body_bytes {
         return Err(truncated(HEADER_BYTES + body_bytes));
     }
@@ -89,11 +94,13 @@ pub(crate) fn decode(file: &[u8]) -> Result<Layers, NetworkError> {
         return Err(NetworkError::Corrupt("weights"));
     }
 
-    let weights = fields.words(buckets.kings() * INPUTS * width);
-    let input = InputLayer::new(&weights, &fields.words(width), &buckets)?;
+    let input_weights = fields.words(buckets.kings() * INPUTS * width);
+    let input_biases = fields.words(width);
     let weights = [(); 2].map(|()| fields.words(buckets.outputs() * 2 * width));
     let pair = |_| [fields.take(), fields.take()].map(i32::from_le_bytes);
     let heads = Heads { weights, biases: (0..buckets.outputs()).map(pair).collect() };
+    let threats = (threat_bytes > 0).then(|| ThreatLayer::new(&fields.words(THREAT_WEIGHTS)));
+    let input = InputLayer::new(&input_weights, &input_biases, threats, &buckets)?;
     Ok(Layers { buckets, input, heads, dialect: Dialect::Tabiya { result_share, scale } })
 }
 

@@ -8,6 +8,7 @@ use crate::error::NetworkError;
 use crate::kernel::Block;
 use crate::limits::{INPUTS, MAX_FILE_BYTES, MAX_WIDTH, WIDTH_STEP};
 use crate::output::{Dialect, HEAD_UNIT, Heads};
+use crate::threats::THREAT_WEIGHTS;
 
 /// The largest weight of a head: a little above what trainers clip to, since that may round up.
 pub(crate) const HEAD_WEIGHT_LIMIT: f32 = 127.0 / 64.0;
@@ -48,10 +49,11 @@ impl Layers {
     }
 }
 
-/// The bytes that the weights of this shape take in our format, if the shape is allowed.
+/// The bytes that the weights of this shape take in our format, without those of threats, if the
+/// shape is allowed.
 pub(crate) fn check_shape(width: usize, buckets: &Buckets) -> Result<usize, NetworkError> {
-    /// Room for any header.
-    const SPARE_BYTES: usize = 1024;
+    /// Room for any header, and for threats.
+    const SPARE_BYTES: usize = 1024 + THREAT_WEIGHTS * size_of::<i16>();
     if !(WIDTH_STEP..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
         return Err(NetworkError::Width(width));
     }

@@ -17,6 +17,7 @@ mod output;
 mod prophet;
 mod quantise;
 mod refresh;
+mod threats;
 
 pub use buckets::Buckets;
 pub use bullet::BulletShape;
@@ -27,3 +28,4 @@ pub use features::feature;
 pub use float::{FloatNetwork, SCALE, WEIGHT_LIMIT};
 pub use limits::{INPUTS, MAX_FILE_BYTES, MAX_WIDTH, WIDTH_STEP};
 pub use network::Network;
+pub use threats::{MAX_THREATS, THREAT_INPUTS, THREAT_NEURONS, THREAT_WEIGHT_LIMIT, threat_inputs};

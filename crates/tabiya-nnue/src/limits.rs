@@ -12,4 +12,4 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 /// The most pieces that a valid position holds.
 pub(crate) const MAX_PIECES: usize = 32;
 /// The latest version of our file format.
-pub(crate) const VERSION: u16 = 2;
+pub(crate) const VERSION: u16 = 3;

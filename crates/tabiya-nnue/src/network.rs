@@ -145,6 +145,11 @@ impl Network {
         &self.layers.buckets
     }
 
+    /// Whether its last neurons take [threat inputs](crate::threat_inputs).
+    pub fn has_threats(&self) -> bool {
+        self.layers.input.threats.is_some()
+    }
+
     /// The result head's part in the evaluation; `None` for a network of Prophet's.
     pub fn result_share(&self) -> Option<f32> {
         match self.layers.dialect {
@@ -183,7 +188,8 @@ impl fmt::Display for Network {
         let buckets = self.buckets();
         let [kings, outputs] = [buckets.kings(), buckets.outputs()]
             .map(|count| if count > 1 { format!(" x {count}") } else { String::new() });
-        write!(out, "2 x ({INPUTS}{kings} -> {}) -> 2{outputs}, ", self.width())?;
+        let threats = if self.has_threats() { " + threats" } else { "" };
+        write!(out, "2 x ({INPUTS}{kings}{threats} -> {}) -> 2{outputs}, ", self.width())?;
         match self.layers.dialect {
             Dialect::Tabiya { result_share, scale } => {
                 let mirroring = if buckets.is_mirrored() { "" } else { "unmirrored, " };

@@ -53,7 +53,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Layers, NetworkError> {
         weights: [score.to_vec(), result.to_vec()],
         biases: vec![[output_biases[0].into(), output_biases[1].into()]],
     };
-    let input = InputLayer::new(&weights, biases, &buckets)?;
+    let input = InputLayer::new(&weights, biases, None, &buckets)?;
     Ok(Layers { buckets, input, heads, dialect: Dialect::Prophet })
 }
 

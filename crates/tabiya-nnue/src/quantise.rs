@@ -11,6 +11,7 @@ use crate::layers::{
 };
 use crate::limits::INPUTS;
 use crate::output::{Dialect, HEAD_UNIT, Heads, INPUT_UNIT};
+use crate::threats::{THREAT_WEIGHTS, ThreatLayer};
 
 /// What 16 bits can store of an input weight or bias.
 const INPUT_VALUES: RangeInclusive<f32> = -128.0..=128.0;
@@ -21,6 +22,9 @@ pub(crate) fn quantise(float: &FloatNetwork) -> Result<Layers, NetworkError> {
     let input = |what, values, length| round(what, values, length, INPUT_VALUES, INPUT_UNIT);
     let weights = input("input weight", &float.input_weights, buckets.kings() * INPUTS * width)?;
     let biases = input("input bias", &float.input_biases, width)?;
+    let threats = float.threat_weights.as_ref();
+    let threats = threats.map(|weights| input("threat weight", weights, THREAT_WEIGHTS));
+    let threats = threats.transpose()?.as_deref().map(ThreatLayer::new);
     let [score, result] = [0, 1].map(|head| {
         let (weights, length) = (&float.output_weights[head], buckets.outputs() * 2 * width);
         round(HEAD_WEIGHT_NAMES[head], weights, length, HEAD_WEIGHTS, HEAD_UNIT)
@@ -33,7 +37,8 @@ pub(crate) fn quantise(float: &FloatNetwork) -> Result<Layers, NetworkError> {
         biases: float.output_biases.iter().map(|pair| pair.map(round_bias)).collect(),
     };
     let dialect = Dialect::Tabiya { result_share: float.result_share, scale: float.scale };
-    Ok(Layers { buckets, input: InputLayer::new(&weights, &biases, &buckets)?, heads, dialect })
+    let input = InputLayer::new(&weights, &biases, threats, &buckets)?;
+    Ok(Layers { buckets, input, heads, dialect })
 }
 
 /// `None` for Prophet's networks, which a [`FloatNetwork`] cannot express.
@@ -48,6 +53,8 @@ pub(crate) fn dequantise(layers: &Layers) -> Option<FloatNetwork> {
         buckets: *buckets,
         input_weights: input.weights().map(by_input_unit).collect(),
         input_biases: Block::unpack(&input.biases).map(by_input_unit).collect(),
+        threat_weights: (input.threats.as_ref())
+            .map(|threats| threats.weights().map(by_input_unit).collect()),
         output_weights: heads.weights.each_ref().map(head),
         output_biases: heads.biases.iter().map(|pair| pair.map(|b| b as f32 / unit)).collect(),
         result_share,

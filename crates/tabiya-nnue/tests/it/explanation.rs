@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use tabiya_board::{Position, Square};
 use tabiya_eval::Evaluator;
-use tabiya_nnue::Nnue;
+use tabiya_nnue::{Network, Nnue};
 
-use crate::support::{on_every_kernel, position, random_network};
+use crate::support::{on_every_kernel, position, random_float, random_network, with_threats};
 
 #[test]
 fn a_pieces_worth_is_what_its_owner_loses_without_it() {
     let whole = position("4k3/2r5/8/8/8/8/1N6/4K3 b - - 0 1");
-    for mut nnue in on_every_kernel(random_network(64, 1)) {
+    let network = Network::quantise(&with_threats(random_float(64, 1), 1)).unwrap();
+    for mut nnue in on_every_kernel(network) {
         let score = nnue.evaluate_fresh(&whole).raw();
         let no_knight = nnue.evaluate_fresh(&position("4k3/2r5/8/8/8/8/8/4K3 b - - 0 1")).raw();
         let no_rook = nnue.evaluate_fresh(&position("4k3/8/8/8/8/8/1N6/4K3 b - - 0 1")).raw();

@@ -92,7 +92,7 @@ fn any_changed_bit_of_the_header_is_refused() {
 fn well_formed_files_out_of_range_are_refused() {
     let heads = 32 + 769 * 32 * 2;
     for (offset, bytes, cause) in [
-        (8, &3_u16.to_le_bytes()[..], "format version 3 is newer"),
+        (8, &4_u16.to_le_bytes()[..], "format version 4 is newer"),
         (10, &8_u16.to_le_bytes(), "8 output buckets"),
         (12, &u32::MAX.to_le_bytes(), "the width 4294967295 is not"),
         (16, &f32::NAN.to_le_bytes(), "the result share is NaN"),

@@ -12,7 +12,7 @@ use tabiya_nnue::{Buckets, Network, Nnue};
 
 use crate::support::{
     as_text, bucketed_float, buckets, cases, on_every_kernel, position, random, random_network,
-    random_prophet,
+    random_prophet, with_threats,
 };
 
 /// Drives an evaluator for each kernel as a search would.
@@ -109,7 +109,7 @@ proptest! {
 
     #[test]
     fn incremental_equals_fresh_scalar_at_every_kind_of_width(seed: u64) {
-        for width in [32, 64, 96, 128, 192, 224, 256, 416] {
+        for width in [32, 64, 96, 128, 224, 256, 288, 416] {
             Walk::new(random_network(width, seed)).wander(seed ^ width as u64);
         }
     }
@@ -120,6 +120,14 @@ proptest! {
         let unmirrored = Buckets::NONE.with_king_layout(&each_square).unwrap();
         for (width, buckets) in [(64, buckets(8, 8)), (160, buckets(2, 3)), (32, unmirrored)] {
             Walk::new(Network::quantise(&bucketed_float(width, buckets, seed)).unwrap()).wander(seed);
+        }
+    }
+
+    #[test]
+    fn incremental_equals_fresh_scalar_with_threats(seed: u64) {
+        for (width, buckets) in [(32, Buckets::NONE), (288, buckets(2, 3))] {
+            let float = with_threats(bucketed_float(width, buckets, seed), seed);
+            Walk::new(Network::quantise(&float).unwrap()).wander(seed);
         }
     }
 

@@ -9,3 +9,4 @@ mod incremental;
 mod prophet;
 mod quantisation;
 mod support;
+mod threats;

@@ -9,6 +9,7 @@ use tabiya_nnue::{FloatNetwork, MAX_WIDTH, Network, NetworkError, Nnue, WEIGHT_L
 
 use crate::support::{
     bucketed_float, buckets, cases, on_every_kernel, random_float, random_game, random_network,
+    with_threats,
 };
 
 /// The root mean square of the difference, and of the float network's scores.
@@ -44,6 +45,15 @@ proptest! {
     }
 
     #[test]
+    fn quantised_matches_float_with_threats(blocks in 1..4_usize, seed: u64) {
+        let float = with_threats(random_float(32 * blocks, seed), seed);
+        let network = Network::quantise(&float).unwrap();
+        prop_assert_eq!(&Network::quantise(&network.to_float().unwrap()).unwrap(), &network);
+        let (error, spread) = error_and_spread(&float, network, seed);
+        prop_assert!(error < 10.0 && spread > 100.0, "error {error} of {spread}");
+    }
+
+    #[test]
     fn a_network_survives_floating_point(seed: u64) {
         let network = Network::quantise(&random_float(64, seed)).unwrap();
         prop_assert_eq!(&Network::quantise(&network.to_float().unwrap()).unwrap(), &network);
@@ -51,7 +61,8 @@ proptest! {
 
     #[test]
     fn colours_are_symmetric(seed: u64) {
-        let mut nnue = Nnue::new(Arc::new(random_network(64, seed)));
+        let network = Network::quantise(&with_threats(random_float(64, seed), seed)).unwrap();
+        let mut nnue = Nnue::new(Arc::new(network));
         for position in random_game(seed) {
             prop_assert_eq!(nnue.evaluate_fresh(&position), nnue.evaluate_fresh(&position.flipped()));
         }

@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use tabiya_board::Position;
 use tabiya_board::cpu::Isa;
-use tabiya_nnue::{Buckets, FloatNetwork, Network, Nnue};
+use tabiya_nnue::{Buckets, FloatNetwork, Network, Nnue, THREAT_INPUTS, THREAT_NEURONS};
 
 pub(crate) fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -47,6 +47,14 @@ pub(crate) fn bucketed_float(width: usize, buckets: Buckets, seed: u64) -> Float
     }
     fill(float.output_biases.as_flattened_mut(), 0.5);
     float.result_share = 0.3;
+    float
+}
+
+/// `float` with threat inputs.
+pub(crate) fn with_threats(mut float: FloatNetwork, seed: u64) -> FloatNetwork {
+    let mut random = random(!seed);
+    let weights = (0..THREAT_INPUTS * THREAT_NEURONS).map(|_| random.random_range(-0.15..0.15));
+    float.threat_weights = Some(weights.collect());
     float
 }
 

@@ -27,7 +27,7 @@ pub struct Settings {
     pub positions: u64,
     /// How many of the latest positions a candidate trains on, as far as they fit in memory.
     pub window: u64,
-    /// How a candidate is trained. Its width, buckets and scale are ignored.
+    /// How a candidate is trained. Its width, buckets, threats and scale are ignored.
     pub training: nnue::Settings,
     /// The width of candidates, if greater than the best network's.
     pub width: Option<usize>,
@@ -35,6 +35,8 @@ pub struct Settings {
     pub king_buckets: Option<usize>,
     /// Their output buckets, if more than the best network's.
     pub output_buckets: Option<usize>,
+    /// Whether they add threat inputs, if the best network has none.
+    pub add_threats: bool,
     /// The games of a promotion match, rounded up to whole pairs.
     pub match_games: u32,
     /// Their nodes for each move.
@@ -58,6 +60,7 @@ impl Default for Settings {
                 .with_epochs(2)
                 .with_batch(8192)
                 .with_rate(0.0002)
+                .with_threat_boost(10.0)
                 .with_weight_decay(0.0)
                 .with_td_lambda(0.5)
                 .with_result_weight(0.03)
@@ -65,6 +68,7 @@ impl Default for Settings {
             width: None,
             king_buckets: None,
             output_buckets: None,
+            add_threats: false,
             match_games: 2_000,
             match_nodes: nodes,
             margin: 1.0,
@@ -82,6 +86,7 @@ impl Settings {
         with_width(width: Option<usize>),
         with_king_buckets(king_buckets: Option<usize>),
         with_output_buckets(output_buckets: Option<usize>),
+        with_add_threats(add_threats: bool),
         with_match_games(match_games: u32),
         with_match_nodes(match_nodes: u64),
         with_margin(margin: f64),
@@ -102,7 +107,12 @@ impl Settings {
     /// The settings for a candidate that starts from `best`.
     pub(super) fn training_from(&self, best: &Start) -> Result<nnue::Settings, LoopError> {
         let training = best.inherit(self.training.clone());
-        let training = training.with_shape(self.width, self.king_buckets, self.output_buckets)?;
+        let training = training.with_shape(
+            self.width,
+            self.king_buckets,
+            self.output_buckets,
+            self.add_threats,
+        )?;
         training.check()?;
         best.check(&training)?;
         Ok(training)

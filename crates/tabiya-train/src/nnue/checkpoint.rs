@@ -6,6 +6,7 @@ use std::path::Path;
 
 use bincode::config::{self, Config};
 use bincode::serde::{decode_from_slice, encode_to_vec};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tabiya_files::FileKind;
 use tabiya_nnue::{Buckets, FloatNetwork, Network, NetworkError};
@@ -16,7 +17,7 @@ use super::settings::Settings;
 use super::weights::Weights;
 
 const MAGIC: [u8; 8] = *b"TABCHKPT";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MAX_BYTES: usize = 1 << 30;
 
 /// Everything needed to continue a run exactly, or to begin another from its weights.
@@ -53,6 +54,13 @@ struct Addition {
     output_buckets: usize,
     best: Option<(u32, Vec<f32>)>,
     replaced_network: Option<u32>,
+}
+
+/// What follows that in version 3.
+#[derive(Serialize, Deserialize)]
+struct StoredThreats {
+    has_threats: bool,
+    boost: f32,
 }
 
 /// Kept apart from [`Settings`], so that a new setting cannot change the format unnoticed.
@@ -94,7 +102,7 @@ impl StoredSettings {
         }
     }
 
-    fn restore(&self, buckets: Buckets) -> Settings {
+    fn restore(&self, buckets: Buckets, threats: &StoredThreats) -> Settings {
         Settings {
             width: self.width,
             epochs: self.epochs,
@@ -111,6 +119,8 @@ impl StoredSettings {
             seed: self.seed,
             result_share: Some(self.result_share),
             buckets,
+            has_threats: threats.has_threats,
+            threat_boost: threats.boost,
         }
     }
 }
@@ -224,21 +234,32 @@ impl Checkpoint {
         if u32::from_le_bytes(*checksum) != crc32fast::hash(payload) {
             return Err(damaged("it does not match its checksum"));
         }
-        let (stored, length) = decode_from_slice(payload, encoding()).map_err(damaged)?;
+        let mut rest = payload;
+        let stored = take(&mut rest)?;
         let addition = if version == 1 {
             let king_layout = Buckets::NONE.king_layout();
             Addition { king_layout, output_buckets: 1, best: None, replaced_network: None }
         } else {
-            decode_from_slice(&payload[length..], encoding()).map_err(damaged)?.0
+            take(&mut rest)?
         };
-        Self::restore(stored, addition)
+        let threats = if version < 3 {
+            StoredThreats { has_threats: false, boost: 1.0 }
+        } else {
+            take(&mut rest)?
+        };
+        Self::restore(stored, addition, &threats)
     }
 
-    fn restore(stored: Stored, addition: Addition) -> Result<Self, CheckpointError> {
+    fn restore(
+        stored: Stored,
+        addition: Addition,
+        threats: &StoredThreats,
+    ) -> Result<Self, CheckpointError> {
         let Stored { settings, shards, history, numbers, start } = stored;
         let Addition { king_layout, output_buckets, best, replaced_network } = addition;
         let buckets = Buckets::NONE.with_king_layout(&king_layout).map_err(damaged)?;
-        let settings = settings.restore(buckets.with_outputs(output_buckets).map_err(damaged)?);
+        let buckets = buckets.with_outputs(output_buckets).map_err(damaged)?;
+        let settings = settings.restore(buckets, threats);
         settings.check().map_err(damaged)?;
         let weights = |numbers: Vec<f32>| {
             Weights::from_numbers(settings.shape(), &numbers)
@@ -266,10 +287,19 @@ impl Checkpoint {
             best: self.best.as_ref().map(|(number, parameters)| (*number, parameters.numbers())),
             replaced_network: self.replaced_network,
         };
-        let payload = encode_to_vec((stored, addition), encoding()).map_err(io::Error::other)?;
+        let Settings { has_threats, threat_boost: boost, .. } = self.settings;
+        let parts = (stored, addition, StoredThreats { has_threats, boost });
+        let payload = encode_to_vec(parts, encoding()).map_err(io::Error::other)?;
         let (version, checksum) = (VERSION.to_le_bytes(), crc32fast::hash(&payload).to_le_bytes());
         Ok([&MAGIC[..], &version, &checksum, &payload].concat())
     }
+}
+
+/// Decodes the value at the start of `bytes`, and leaves what follows it.
+fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, CheckpointError> {
+    let (value, length) = decode_from_slice(bytes, encoding()).map_err(damaged)?;
+    *bytes = &bytes[length..];
+    Ok(value)
 }
 
 fn damaged(cause: impl Display) -> CheckpointError {

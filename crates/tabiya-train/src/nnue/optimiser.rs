@@ -8,7 +8,7 @@
 use rayon::prelude::*;
 use tabiya_board::cpu::{Cpu, Isa, Task};
 use tabiya_board::{Color, Piece, Square};
-use tabiya_nnue::{INPUTS, WEIGHT_LIMIT, feature};
+use tabiya_nnue::{INPUTS, THREAT_WEIGHT_LIMIT, WEIGHT_LIMIT, feature};
 
 use super::pass::Pass;
 use super::shape::{FIRST_FACTOR, SHARED_ROWS, Shape};
@@ -35,6 +35,8 @@ pub(super) struct Step {
     /// Counted from 1.
     pub(super) number: u64,
     pub(super) rate: f32,
+    /// The neurons that take threat inputs learn this many times as fast.
+    pub(super) threat_boost: f32,
     pub(super) weight_decay: f32,
     /// How many positions the gradients are summed over.
     pub(super) positions: usize,
@@ -95,9 +97,20 @@ impl Optimiser {
         let moments = self.means.tiles_mut().zip(self.squares.tiles_mut());
         let updates: Vec<_> = (self.parameters.tiles_mut().zip(moments))
             .zip(weights.tiles_mut())
-            .map(|((parameters, (means, squares)), weights)| {
+            .enumerate()
+            .map(|(tile, ((parameters, (means, squares)), weights))| {
                 let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
-                Update { step, shape, factors, gradients, parameters, means, squares, weights }
+                Update {
+                    step,
+                    shape,
+                    tile,
+                    factors,
+                    gradients,
+                    parameters,
+                    means,
+                    squares,
+                    weights,
+                }
             })
             .collect();
         updates.into_par_iter().for_each(|update| isa.dispatch(update));
@@ -108,6 +121,7 @@ impl Optimiser {
 struct Update<'a> {
     step: Step,
     shape: Shape,
+    tile: usize,
     factors: &'a Factors,
     gradients: Vec<&'a mut [Row]>,
     parameters: &'a mut [Row],
@@ -130,7 +144,9 @@ impl Task for Update<'_> {
 impl Update<'_> {
     #[inline(always)]
     fn apply(&mut self) {
-        let Step { number, rate, weight_decay, positions, factorise } = self.step;
+        let Step { number, rate, threat_boost, weight_decay, positions, factorise } = self.step;
+        let is_threat_tile = self.shape.threat_tile() == Some(self.tile);
+        let rate = if is_threat_tile { rate * threat_boost } else { rate };
         let unbias = |decay: f32| (1.0 - f64::from(decay).powf(number as f64)).recip() as f32;
         let gains = Gains {
             gradient: (positions as f32).recip(),
@@ -156,6 +172,16 @@ impl Update<'_> {
         if factorise {
             for (row, gradient) in (FIRST_FACTOR..).zip(&of_factors) {
                 self.adam(row, gradient, gains, 1.0 - rate * weight_decay * FACTOR_DECAY);
+            }
+        }
+        if is_threat_tile {
+            for row in self.shape.threat_rows() {
+                let gradient = self.take_gradient(row);
+                self.adam(row, &gradient, gains, kept);
+                let weights = self.parameters[row].0;
+                self.parameters[row] = Row::from_fn(|lane| {
+                    weights[lane].clamp(-THREAT_WEIGHT_LIMIT, THREAT_WEIGHT_LIMIT)
+                });
             }
         }
         fold(self.shape, self.parameters, self.factors, self.weights);
@@ -207,6 +233,7 @@ fn fold(shape: Shape, parameters: &[Row], factors: &Factors, weights: &mut [Row]
         weights[row] = Row::from_fn(|lane| limit(sum.0[lane]));
     }
     weights[INPUTS..FIRST_FACTOR].copy_from_slice(&parameters[INPUTS..FIRST_FACTOR]);
+    weights[shape.threat_rows()].copy_from_slice(&parameters[shape.threat_rows()]);
     for (own, shared) in shape.bucket_rows() {
         let (own_part, shared_part) = (&parameters[own].0, weights[shared].0);
         weights[own] = Row::from_fn(|lane| limit(own_part[lane] + shared_part[lane]));

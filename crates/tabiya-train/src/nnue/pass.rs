@@ -5,8 +5,10 @@
 
 use std::ops::AddAssign;
 
+use arrayvec::ArrayVec;
 use tabiya_board::Color;
 use tabiya_board::cpu::{Cpu, Isa, Task};
+use tabiya_nnue::{MAX_THREATS, threat_inputs};
 
 use super::shape::{BIAS, HEAD_ROWS, LANES, OUTPUT, SHARED_ROWS, Shape};
 use super::weights::{Row, Weights};
@@ -44,11 +46,13 @@ impl AddAssign for Errors {
 }
 
 /// One position on its way through the network.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Slot {
     /// One pair of inputs a piece: for the side to move, then for the other.
     features: [[u16; 2]; MAX_PIECES],
     pieces: usize,
+    /// The rows of the threat inputs, paired likewise.
+    threats: ArrayVec<[u32; 2], MAX_THREATS>,
     /// The first row of each view's king bucket.
     inputs: [usize; 2],
     /// The first row of the output bucket.
@@ -72,6 +76,23 @@ impl Slot {
             pair[0] = buckets.feature(Color::White, ours, piece, square) as u16;
             pair[1] = buckets.feature(Color::Black, theirs, piece, square) as u16;
         }
+        self.threats.clear();
+        if shape.has_threats {
+            let first = shape.threat_rows().start;
+            threat_inputs(
+                sample.pieces(),
+                #[inline(always)]
+                |[ours, theirs]| {
+                    self.threats.push([(first + ours) as u32, (first + theirs) as u32])
+                },
+            );
+        }
+    }
+
+    /// The rows of the threat inputs, if the tile takes them.
+    #[inline(always)]
+    fn threats(&self, is_threat_tile: bool) -> &[[u32; 2]] {
+        if is_threat_tile { &self.threats } else { &[] }
     }
 
     #[inline(always)]
@@ -148,9 +169,11 @@ impl Pass {
             slot.set(weights.shape(), sample);
         }
         self.logits.fill(Default::default());
-        for (tile, hidden) in weights.tiles().zip(self.hidden.chunks_mut(GROUP)) {
+        let tiles = weights.tiles().zip(self.hidden.chunks_mut(GROUP));
+        for (index, (tile, hidden)) in tiles.enumerate() {
+            let is_threat_tile = weights.shape().threat_tile() == Some(index);
             for ((slot, hidden), logits) in slots.iter().zip(hidden).zip(&mut self.logits) {
-                forward_tile(tile, slot, hidden, logits);
+                forward_tile(tile, slot, slot.threats(is_threat_tile), hidden, logits);
             }
         }
     }
@@ -185,9 +208,11 @@ impl Pass {
             self.gradient.add_to_output_biases(slot.heads, slot.slopes);
         }
         let tiles = weights.tiles().zip(self.gradient.tiles_mut());
-        for ((tile, gradient), hidden) in tiles.zip(self.hidden.chunks(GROUP)) {
+        for (index, ((tile, gradient), hidden)) in tiles.zip(self.hidden.chunks(GROUP)).enumerate()
+        {
+            let is_threat_tile = weights.shape().threat_tile() == Some(index);
             for (slot, hidden) in slots.iter().zip(hidden) {
-                backward_tile(tile, slot, hidden, gradient);
+                backward_tile(tile, slot, slot.threats(is_threat_tile), hidden, gradient);
             }
         }
     }
@@ -223,7 +248,13 @@ impl Task for Work<'_> {
 }
 
 #[inline(always)]
-fn forward_tile(tile: &[Row], slot: &Slot, hidden: &mut [Row; 2], logits: &mut [Row; 2]) {
+fn forward_tile(
+    tile: &[Row],
+    slot: &Slot,
+    threats: &[[u32; 2]],
+    hidden: &mut [Row; 2],
+    logits: &mut [Row; 2],
+) {
     let mut sums = [tile[BIAS]; 2];
     let our_rows = &tile[slot.inputs[0]..][..SHARED_ROWS];
     let their_rows = &tile[slot.inputs[1]..][..SHARED_ROWS];
@@ -231,6 +262,10 @@ fn forward_tile(tile: &[Row], slot: &Slot, hidden: &mut [Row; 2], logits: &mut [
     for [ours, theirs] in slot.rows() {
         sums[0] += &our_rows[ours];
         sums[1] += &their_rows[theirs];
+    }
+    for &[ours, theirs] in threats {
+        sums[0] += &tile[ours as usize];
+        sums[1] += &tile[theirs as usize];
     }
     let ours = Row::from_fn(|lane| clamp(sums[0].0[lane]));
     let theirs = Row::from_fn(|lane| clamp(sums[1].0[lane]));
@@ -244,7 +279,13 @@ fn forward_tile(tile: &[Row], slot: &Slot, hidden: &mut [Row; 2], logits: &mut [
 }
 
 #[inline(always)]
-fn backward_tile(tile: &[Row], slot: &Slot, hidden: &[Row; 2], gradient: &mut [Row]) {
+fn backward_tile(
+    tile: &[Row],
+    slot: &Slot,
+    threats: &[[u32; 2]],
+    hidden: &[Row; 2],
+    gradient: &mut [Row],
+) {
     let [by_score, by_result] = slot.slopes;
     let mut slopes = [Row::default(); 2];
     for view in 0..2 {
@@ -265,6 +306,10 @@ fn backward_tile(tile: &[Row], slot: &Slot, hidden: &[Row; 2], gradient: &mut [R
     for [ours, theirs] in slot.rows() {
         gradient[our_first + ours] += &slopes[0];
         gradient[their_first + theirs] += &slopes[1];
+    }
+    for &[ours, theirs] in threats {
+        gradient[ours as usize] += &slopes[0];
+        gradient[theirs as usize] += &slopes[1];
     }
 }
 

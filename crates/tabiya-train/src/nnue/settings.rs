@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use tabiya_nnue::{Buckets, MAX_FILE_BYTES, MAX_WIDTH, NetworkError, WIDTH_STEP};
+use tabiya_nnue::{Buckets, MAX_FILE_BYTES, MAX_WIDTH, NetworkError, THREAT_NEURONS, WIDTH_STEP};
 
 use super::shape::Shape;
 use crate::setting::{SettingError, check, check_memory, setters};
@@ -24,6 +24,9 @@ pub struct Settings {
     pub width: usize,
     /// The king buckets and output buckets.
     pub buckets: Buckets,
+    /// Whether the last [`THREAT_NEURONS`] neurons take [threat inputs](tabiya_nnue::threat_inputs).
+    /// They always do if those of the weights to start from did.
+    pub has_threats: bool,
     /// Passes over the data.
     pub epochs: u32,
     /// The most positions in one step.
@@ -32,6 +35,9 @@ pub struct Settings {
     pub rate: f32,
     /// The learning rate at the end of its cosine curve.
     pub final_rate: f32,
+    /// How many times as fast the neurons with threat inputs learn. When they are added to a strong
+    /// network, they have everything to learn and its other neurons much to forget.
+    pub threat_boost: f32,
     /// AdamW's decay: each step shrinks a weight by this share of the rate.
     pub weight_decay: f32,
     /// The centipawns that make one logit.
@@ -61,10 +67,12 @@ impl Default for Settings {
         Self {
             width: 64,
             buckets: Buckets::NONE,
+            has_threats: false,
             epochs: 20,
             batch: 4096,
             rate: 0.002,
             final_rate: 0.00002,
+            threat_boost: 1.0,
             weight_decay: 0.2,
             scale: SHARED_SCALE,
             td_lambda: 0.0,
@@ -82,9 +90,11 @@ impl Settings {
     setters! {
         with_width(width: usize),
         with_buckets(buckets: Buckets),
+        with_threats(has_threats: bool),
         with_epochs(epochs: u32),
         with_batch(batch: usize),
         with_final_rate(final_rate: f32),
+        with_threat_boost(threat_boost: f32),
         with_weight_decay(weight_decay: f32),
         with_scale(scale: f32),
         with_td_lambda(td_lambda: f32),
@@ -103,7 +113,8 @@ impl Settings {
     }
 
     /// Changes those of the width, the [king buckets](Buckets::with_kings) and the output buckets
-    /// that are given.
+    /// that are given. `add_threats` brings threat inputs if there are none, on neurons of their own
+    /// unless the width is given.
     ///
     /// # Errors
     ///
@@ -113,7 +124,11 @@ impl Settings {
         width: Option<usize>,
         king_buckets: Option<usize>,
         output_buckets: Option<usize>,
+        add_threats: bool,
     ) -> Result<Self, NetworkError> {
+        if add_threats && !self.has_threats {
+            (self.has_threats, self.width) = (true, self.width + THREAT_NEURONS);
+        }
         self.width = width.unwrap_or(self.width);
         self.buckets = king_buckets.into_iter().try_fold(self.buckets, Buckets::with_kings)?;
         self.buckets = output_buckets.into_iter().try_fold(self.buckets, Buckets::with_outputs)?;
@@ -121,7 +136,7 @@ impl Settings {
     }
 
     pub(super) fn shape(&self) -> Shape {
-        Shape { width: self.width, buckets: self.buckets }
+        Shape { width: self.width, buckets: self.buckets, has_threats: self.has_threats }
     }
 
     /// The most bytes that a checkpoint of these settings takes for its weights.
@@ -140,6 +155,7 @@ impl Settings {
         check("batch", self.batch, 1..=1 << 20)?;
         check("rate", self.rate, 0.0..=1.0)?;
         check("final rate", self.final_rate, 0.0..=self.rate)?;
+        check("threat boost", self.threat_boost, 0.0..=1_000.0)?;
         check("weight decay", self.weight_decay, 0.0..=10.0)?;
         check("scale", self.scale, 50.0..=2_000.0)?;
         check("TD lambda", self.td_lambda, 0.0..=1.0)?;

@@ -3,12 +3,15 @@
 //! A tile begins with the [`SHARED_ROWS`], which are a whole network without buckets. Buckets are
 //! factorised: each adds rows of its own to the shared ones. All positions train the shared rows, so
 //! a rare bucket starts from what the others have learnt, and weight decay keeps it near them.
+//! The rows of threat inputs come last, and only the last tile uses them.
 
-use tabiya_nnue::{Buckets, INPUTS, WIDTH_STEP};
+use std::ops::Range;
+
+use tabiya_nnue::{Buckets, INPUTS, THREAT_INPUTS, THREAT_NEURONS, WIDTH_STEP};
 
 /// Neurons in a tile.
 pub(super) const LANES: usize = 32;
-const _: () = assert!(WIDTH_STEP.is_multiple_of(LANES));
+const _: () = assert!(WIDTH_STEP.is_multiple_of(LANES) && THREAT_NEURONS == LANES);
 
 /// As a power of two, this lets a mask stand in for a bounds check on an input's row.
 pub(super) const SHARED_ROWS: usize = 1024;
@@ -25,7 +28,7 @@ pub(super) const OUTPUT: [[usize; 2]; 2] = [[0, 1], [2, 3]];
 pub(super) const OUTPUT_BIAS: usize = 4;
 pub(super) const HEAD_ROWS: usize = 5;
 
-/// The output buckets' rows come last, padded so that [`SHARED_ROWS`] rows follow the start of
+/// The output buckets' rows follow the king buckets', padded so that [`SHARED_ROWS`] rows follow the start of
 /// every king bucket.
 const LAST_ROWS: usize = SHARED_ROWS - INPUTS;
 
@@ -33,14 +36,28 @@ const LAST_ROWS: usize = SHARED_ROWS - INPUTS;
 pub(super) struct Shape {
     pub(super) width: usize,
     pub(super) buckets: Buckets,
+    pub(super) has_threats: bool,
 }
 
 impl Shape {
     /// The rows of a tile.
     #[inline(always)]
     pub(super) fn rows(&self) -> usize {
+        self.threat_rows().end
+    }
+
+    /// The rows of the threat inputs, of which there may be none.
+    #[inline(always)]
+    pub(super) fn threat_rows(&self) -> Range<usize> {
         let has_buckets = self.buckets.kings() > 1 || self.buckets.outputs() > 1;
-        SHARED_ROWS + self.king_rows() + if has_buckets { LAST_ROWS } else { 0 }
+        let first = SHARED_ROWS + self.king_rows() + if has_buckets { LAST_ROWS } else { 0 };
+        first..first + if self.has_threats { THREAT_INPUTS } else { 0 }
+    }
+
+    /// The tile whose neurons take threat inputs.
+    #[inline(always)]
+    pub(super) fn threat_tile(&self) -> Option<usize> {
+        self.has_threats.then(|| self.width / LANES - 1)
     }
 
     /// The first row of a king bucket's inputs. A single bucket has no rows of its own.

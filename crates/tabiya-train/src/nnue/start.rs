@@ -13,8 +13,8 @@ use crate::setting::SettingError;
 
 /// The weights of an earlier run, from its checkpoint or from its finished network.
 ///
-/// A run may be wider than its start and have finer buckets. It begins with the same scores: added
-/// neurons have no say yet, and added buckets are copies.
+/// A run may be wider than its start, have finer buckets and add threat inputs. It begins with the
+/// same scores: added neurons and inputs have no say yet, and added buckets are copies.
 ///
 /// ```
 /// use tabiya_nnue::Network;
@@ -77,8 +77,14 @@ impl Start {
         self.parameters.shape().buckets
     }
 
-    /// `settings` with the width, the buckets and the scale of these weights.
+    /// Whether the last neurons take threat inputs.
+    pub fn has_threats(&self) -> bool {
+        self.parameters.shape().has_threats
+    }
+
+    /// `settings` with the width, the buckets, the threat inputs and the scale of these weights.
     pub fn inherit(&self, settings: Settings) -> Settings {
+        let settings = settings.with_threats(self.has_threats());
         settings.with_width(self.width()).with_buckets(self.buckets()).with_scale(self.scale)
     }
 

@@ -7,12 +7,12 @@ use rand::seq::IndexedRandom;
 use tabiya_board::cpu::Isa;
 use tabiya_board::{GameResult, Position};
 use tabiya_eval::Score;
-use tabiya_nnue::{Buckets, FloatNetwork, WEIGHT_LIMIT};
+use tabiya_nnue::{Buckets, FloatNetwork, THREAT_WEIGHT_LIMIT, WEIGHT_LIMIT, threat_inputs};
 
 use super::optimiser::{Optimiser, Step, folded};
 use super::pass::{Objective, Pass};
 use super::shape::{BIAS, FIRST_FACTOR, LANES, OUTPUT_BIAS, SHARED_ROWS, Shape};
-use super::weights::Weights;
+use super::weights::{Row, Weights};
 use crate::random::{self, Random};
 use crate::sample::Sample;
 use crate::shard::Labelled;
@@ -22,11 +22,12 @@ const OBJECTIVE: Objective = Objective { scale: 300.0, result_weight: 0.7 };
 
 fn shape(kings: usize, outputs: usize) -> Shape {
     let buckets = Buckets::NONE.with_kings(kings).unwrap().with_outputs(outputs).unwrap();
-    Shape { width: WIDTH, buckets }
+    Shape { width: WIDTH, buckets, has_threats: false }
 }
 
 fn shapes() -> impl Strategy<Value = Shape> {
-    proptest::sample::select(vec![shape(1, 1), shape(2, 1), shape(1, 8), shape(2, 8)])
+    let plain = proptest::sample::select(vec![shape(1, 1), shape(2, 1), shape(1, 8), shape(2, 8)]);
+    (plain, any::<bool>()).prop_map(|(shape, has_threats)| Shape { has_threats, ..shape })
 }
 
 /// Positions of a random game that pass the filter, with random labels.
@@ -108,6 +109,12 @@ proptest! {
         for row in inputs.chain([BIAS]).chain(heads..heads + OUTPUT_BIAS) {
             places.push((random.random_range(0..WIDTH / LANES), row, random.random_range(0..LANES)));
         }
+        if let Some(tile) = shape.threat_tile() {
+            let men = positions[0].position.piece_map().map(|(square, piece)| (piece, square));
+            threat_inputs(men, |[input, _]| {
+                places.push((tile, shape.threat_rows().start + input, random.random_range(0..LANES)));
+            });
+        }
         let mut telling = 0;
         for (tile, row, lane) in places {
             let [below, here, above] = [-NUDGE, 0.0, NUDGE].map(|nudge| {
@@ -141,8 +148,15 @@ fn stepped(isa: Isa, start: &Weights, positions: &[Labelled], rate: f32) -> Weig
     let mut passes = [pass_over(*start.shape(), positions)];
     for number in 1..=3 {
         passes[0].run(isa, &weights, OBJECTIVE, true);
-        let step =
-            Step { number, rate, weight_decay: 0.01, positions: positions.len(), factorise: true };
+        let positions = positions.len();
+        let step = Step {
+            number,
+            rate,
+            threat_boost: 3.0,
+            weight_decay: 0.01,
+            positions,
+            factorise: true,
+        };
         optimiser.step(isa, step, &mut passes, &mut weights);
         assert_eq!(passes[0].gradient, Weights::zero(*start.shape()));
     }
@@ -153,10 +167,24 @@ fn stepped(isa: Isa, start: &Weights, positions: &[Labelled], rate: f32) -> Weig
 #[test]
 fn wild_steps_leave_weights_at_the_limit() {
     let random = &mut random::stream(&[0]);
-    let weights =
-        stepped(Isa::detect(), &lively_weights(shape(2, 2), random), &positions(random), 1.0);
-    let largest = weights.numbers().into_iter().map(f32::abs).fold(0.0, f32::max);
-    assert_eq!(largest.to_bits(), WEIGHT_LIMIT.to_bits());
+    let start = lively_weights(Shape { has_threats: true, ..shape(2, 2) }, random);
+    let weights = stepped(Isa::detect(), &start, &positions(random), 1.0);
+    let largest =
+        |numbers: Vec<f32>| numbers.into_iter().map(f32::abs).fold(0.0, f32::max).to_bits();
+    assert_eq!(largest(weights.numbers()), WEIGHT_LIMIT.to_bits());
+    assert_eq!(largest(weights.to_float().threat_weights.unwrap()), THREAT_WEIGHT_LIMIT.to_bits());
+}
+
+#[test]
+fn the_neurons_that_see_threats_take_longer_steps() {
+    let random = &mut random::stream(&[0]);
+    let before = Weights::random(Shape { has_threats: true, ..shape(1, 1) }, random);
+    let after = stepped(Isa::detect(), &before, &positions(random), 1e-4);
+    let moved = |(before, after): (&[Row], &[Row])| -> f32 {
+        before[BIAS].0.iter().zip(after[BIAS].0).map(|(old, new)| (new - old).abs()).sum()
+    };
+    let moved: Vec<_> = before.tiles().zip(after.tiles()).map(moved).collect();
+    assert!((2.8..3.2).contains(&(moved[1] / moved[0])), "{moved:?}");
 }
 
 #[test]

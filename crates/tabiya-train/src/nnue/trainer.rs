@@ -110,8 +110,10 @@ impl Trainer {
         session: Session,
         report: &mut dyn FnMut(u64),
     ) -> Result<Self, TrainError> {
-        settings.check()?;
         let Session { folder, threads, isa, start_from, force, interrupt } = session;
+        let inherits_threats = start_from.as_ref().is_some_and(Start::has_threats);
+        let settings = &settings.clone().with_threats(settings.has_threats || inherits_threats);
+        settings.check()?;
         check("threads", threads.get(), 1..=1024)?;
         let (folder, start) = (Folder { path: folder, force }, start_from.as_ref());
         let offered = shards.headers().len();
@@ -197,6 +199,7 @@ impl Trainer {
             let step = Step {
                 number,
                 rate: settings.rate_at(number, batches * u64::from(settings.epochs)),
+                threat_boost: settings.threat_boost,
                 weight_decay: settings.weight_decay,
                 positions: batch.len(),
                 factorise: settings.factorise,

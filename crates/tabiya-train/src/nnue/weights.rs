@@ -68,23 +68,43 @@ impl Weights {
             OUTPUT.as_flattened().iter().for_each(|&row| fill(SHARED_HEADS + row, output_spread));
             tile[BIAS].0.fill(0.2);
         }
+        for row in weights.threats_mut() {
+            row.0.fill_with(|| random.random_range(-0.04..0.04));
+        }
         weights
     }
 
     /// Takes the first neurons from `earlier`, which has the same buckets, and silences the rest, so
-    /// that the outputs are its own.
+    /// that the outputs are its own. Its neurons with threat inputs stay last.
     pub(super) fn continuing(mut self, earlier: &Self) -> Self {
         for tile in self.tiles_mut() {
             tile[SHARED_HEADS..][..HEAD_ROWS].fill(Row::default());
         }
-        self.rows[..earlier.rows.len()].copy_from_slice(&earlier.rows);
+        let (rows, last) = (self.shape.rows(), self.shape.width / LANES - 1);
+        for (index, tile) in earlier.tiles().enumerate() {
+            let place = if earlier.shape.threat_tile() == Some(index) { last } else { index };
+            let (known, new) = self.rows[place * rows..][..rows].split_at_mut(tile.len());
+            known.copy_from_slice(tile);
+            new.fill(Row::default());
+        }
+        // The output biases belong in the first tile, even if its neurons have moved.
+        let own_heads = (0..self.shape.buckets.outputs()).map(|bucket| earlier.shape.heads(bucket));
+        for heads in own_heads.chain([SHARED_HEADS]) {
+            self.rows[heads + OUTPUT_BIAS] = earlier.rows[heads + OUTPUT_BIAS];
+        }
         self
     }
 
     /// Parameters that add up to `float`. What its buckets have in common goes into the shared rows.
     pub(super) fn parameters_of(float: &FloatNetwork) -> Self {
-        let shape = Shape { width: float.width, buckets: float.buckets };
+        let threats = float.threat_weights.as_deref();
+        let shape =
+            Shape { width: float.width, buckets: float.buckets, has_threats: threats.is_some() };
         let mut weights = Self::zero(shape);
+        let threats = threats.unwrap_or_default().as_chunks().0;
+        for (row, &lanes) in weights.threats_mut().iter_mut().zip(threats) {
+            *row = Row(lanes);
+        }
         let inputs = float.input_weights.chunks(shape.width).zip(shape.input_rows());
         let heads = [0, 1].into_iter().flat_map(|head| {
             float.output_weights[head].chunks(shape.width).zip(shape.head_rows(head))
@@ -136,6 +156,16 @@ impl Weights {
         self.rows.chunks_exact_mut(self.shape.rows())
     }
 
+    /// The last tile's rows of threat inputs.
+    fn threats(&self) -> &[Row] {
+        &self.rows[self.rows.len() - self.shape.threat_rows().len()..]
+    }
+
+    fn threats_mut(&mut self) -> &mut [Row] {
+        let first = self.rows.len() - self.shape.threat_rows().len();
+        &mut self.rows[first..]
+    }
+
     /// The output biases of the heads that start at row `heads`.
     #[inline(always)]
     pub(super) fn output_biases(&self, heads: usize) -> [f32; 2] {
@@ -158,6 +188,8 @@ impl Weights {
         float.buckets = shape.buckets;
         float.input_weights = shape.input_rows().flat_map(across).collect();
         float.input_biases = across(BIAS).collect();
+        float.threat_weights =
+            shape.has_threats.then(|| self.threats().iter().flat_map(|row| row.0).collect());
         float.output_weights = [0, 1].map(|head| shape.head_rows(head).flat_map(across).collect());
         let buckets = 0..shape.buckets.outputs();
         float.output_biases =

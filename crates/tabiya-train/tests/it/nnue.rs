@@ -283,6 +283,39 @@ fn checkpoint_version_2_opens() {
 }
 
 #[test]
+fn checkpoint_version_3_opens() {
+    let checkpoint = Checkpoint::load(fixture("version-3.checkpoint")).unwrap();
+    let settings = checkpoint.settings();
+    assert_eq!((settings.width, settings.has_threats, settings.threat_boost), (32, true, 4.0));
+    // The checksum of the network that the same run saved.
+    assert_eq!(Network::quantise(&checkpoint.float_network()).unwrap().checksum(), 0x334e_f113);
+}
+
+#[test]
+fn threats_are_added_and_kept_with_the_scores_unchanged() {
+    let folder = tempdir().unwrap();
+    let shards = games(folder.path(), 0..4);
+    for (file, width, expected) in [
+        ("version-2.checkpoint", None, 64),
+        ("../network-v1.nnue", Some(32), 32),
+        ("version-3.checkpoint", None, 32),
+        ("../network-v3.nnue", Some(96), 96),
+    ] {
+        let start = Start::load(fixture(file)).unwrap();
+        let before = start.to_network().unwrap();
+        let settings = start.inherit(small(1)).with_shape(width, None, None, true).unwrap();
+        let session = Session::new(folder.path().join("run")).with_start_from(Some(start));
+        let trainer = Trainer::open(&settings, shards.clone(), session, &mut |_| {}).unwrap();
+        let after = Network::quantise(&trainer.checkpoint().float_network()).unwrap();
+        assert_eq!((after.width(), after.has_threats()), (expected, true));
+        let [mut before, mut after] = [before, after].map(|network| Nnue::new(Arc::new(network)));
+        for position in random_game(1).positions() {
+            assert_eq!(after.evaluate_fresh(&position), before.evaluate_fresh(&position), "{file}");
+        }
+    }
+}
+
+#[test]
 fn data_beyond_the_memory_limit_is_all_trained_on() {
     let data = tempdir().unwrap();
     let shards = games(data.path(), 0..400);
@@ -359,7 +392,7 @@ fn checkpoint_version_1_opens_and_other_files_are_left_alone() {
     assert!(matches!(refusal(&bytes[..bytes.len() - 1]), CheckpointError::Damaged(_)));
     bytes[1000] ^= 1;
     assert!(matches!(refusal(&bytes), CheckpointError::Damaged(_)));
-    bytes[8] = 3;
-    assert!(matches!(refusal(&bytes), CheckpointError::Version(3)));
+    bytes[8] = 4;
+    assert!(matches!(refusal(&bytes), CheckpointError::Version(4)));
     assert!(Checkpoint::load(folder.path()).unwrap_err().to_string().contains("not a file"));
 }

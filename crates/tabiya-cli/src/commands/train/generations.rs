@@ -75,6 +75,7 @@ fn settings(args: &Args) -> Settings {
         .with_width(args.training.width)
         .with_king_buckets(args.training.king_buckets)
         .with_output_buckets(args.training.output_buckets)
+        .with_add_threats(args.training.threats)
         .with_match_games(args.match_games)
         .with_match_nodes(args.match_nodes)
         .with_margin(args.margin)

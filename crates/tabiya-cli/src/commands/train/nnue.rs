@@ -49,6 +49,9 @@ pub(super) struct TrainingArgs {
     /// Sets of output weights, chosen by the number of men: 1 to 32 [default: as the start, or 1]
     #[arg(long, value_name = "N")]
     pub(super) output_buckets: Option<usize>,
+    /// Add 32 neurons that also see attacks, pins and checks [default: as the start, or none]
+    #[arg(long)]
+    pub(super) threats: bool,
     /// Passes over the data [default: 20; 2 in a loop]
     #[arg(long, value_name = "N")]
     epochs: Option<u32>,
@@ -61,6 +64,9 @@ pub(super) struct TrainingArgs {
     /// The learning rate at the end [default: rate / 100]
     #[arg(long, value_name = "X")]
     final_rate: Option<f32>,
+    /// How many times as fast the neurons that see threats learn [default: 1; 10 in a loop]
+    #[arg(long, value_name = "X")]
+    threat_boost: Option<f32>,
     /// AdamW's weight decay [default: 0.2; 0 in a loop]
     #[arg(long, value_name = "X")]
     weight_decay: Option<f32>,
@@ -93,6 +99,7 @@ impl TrainingArgs {
             .with_final_rate(final_rate)
             .with_epochs(self.epochs.unwrap_or(defaults.epochs))
             .with_batch(self.batch.unwrap_or(defaults.batch))
+            .with_threat_boost(self.threat_boost.unwrap_or(defaults.threat_boost))
             .with_weight_decay(self.weight_decay.unwrap_or(defaults.weight_decay))
             .with_td_lambda(self.td_lambda.unwrap_or(defaults.td_lambda))
             .with_result_weight(self.result_weight.unwrap_or(defaults.result_weight))
@@ -104,14 +111,14 @@ impl TrainingArgs {
 }
 
 fn settings(args: &Args, start: Option<&Start>) -> anyhow::Result<Settings> {
-    let TrainingArgs { width, king_buckets, output_buckets, .. } = args.training;
+    let TrainingArgs { width, king_buckets, output_buckets, threats, .. } = args.training;
     let defaults = start.map_or_else(Settings::default, |start| start.inherit(Settings::default()));
     Ok(args
         .training
         .schedule(&defaults)
         .with_scale(args.scale.unwrap_or(defaults.scale))
         .with_seed(args.seed)
-        .with_shape(width, king_buckets, output_buckets)?)
+        .with_shape(width, king_buckets, output_buckets, threats)?)
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {

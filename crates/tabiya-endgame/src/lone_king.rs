@@ -9,6 +9,9 @@ use crate::kpk;
 
 /// What an ending scores that is usually won, but that no rule here proves.
 const LIKELY_WIN: i32 = 200;
+/// The same with three pawns or a piece ahead. It is within a pawn of a proven win, or a search would
+/// give men away to reach one.
+const EASY_WIN: i32 = KNOWN_WIN - 50;
 
 pub(crate) fn evaluate(ending: Ending<'_>) -> i32 {
     // A quiescence search never notices stalemate, which is the usual way to spoil these.
@@ -38,6 +41,7 @@ pub(crate) fn evaluate(ending: Ending<'_>) -> i32 {
         Some(_) if !has_piece => 0,
         // The bishop may yet keep the king from the corner.
         Some(corner) => 10 * distance(weak, corner),
+        None if has_piece || pawns.count() > 2 => EASY_WIN + ending.lead() + progress,
         None => LIKELY_WIN + ending.lead() + progress,
     }
 }

@@ -1,7 +1,7 @@
 //! A tiny alpha-beta search that scores every legal move at several depths.
 //!
-//! It is apart from the engines' search because a model is only right for the scores that it was
-//! trained on: tuning this one means training again.
+//! It is apart from the engines' search and network because a model is only right for the scores
+//! that it was trained on: changing either here means training again.
 
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
@@ -21,7 +21,9 @@ const INFINITY: i32 = 32_001;
 const TABLE_SIZE: usize = 2048;
 const PIECE_VALUES: [i32; 6] = [100, 300, 300, 500, 900, 0];
 
-static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| Arc::new(Network::embedded()));
+static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
+    Arc::new(Network::from_bytes(include_bytes!("../search.nnue")).expect("the network is sound"))
+});
 
 /// What the search says of one move, in centipawns for its player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,11 +97,6 @@ impl Scores {
         let moves = rows.as_chunks::<{ DEPTHS + 1 }>().0.iter();
         let moves = moves.map(|&[by_depth @ .., unanswered]| MoveScores { by_depth, unanswered });
         Some(Self { pass, moves: moves.collect(), is_deep })
-    }
-
-    /// The checksum of the network that the search evaluates with. Stored scores depend on it.
-    pub fn network_checksum() -> u32 {
-        NETWORK.checksum()
     }
 }
 

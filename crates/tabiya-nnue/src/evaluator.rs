@@ -13,7 +13,6 @@ use crate::features::{Change, Orientation};
 use crate::kernel::{Block, Kernel, with_kernel};
 use crate::network::Network;
 use crate::refresh::RefreshCache;
-use crate::threats::Board;
 
 /// The frame that all plies beyond [`MAX_PLY`] share.
 const SPARE: usize = MAX_PLY + 1;
@@ -190,7 +189,7 @@ impl Line {
                 if let Some(threats) = &network.layers.input.threats {
                     let copy = &mut self.with_threats[..pair];
                     copy.copy_from_slice(accumulators);
-                    threats.add_to(kernel, &Board::of(position), copy);
+                    threats.add_to(kernel, position, copy);
                     accumulators = copy;
                 }
                 let (side, men) = (position.side_to_move(), position.occupied().count() as usize);

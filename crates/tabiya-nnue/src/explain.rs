@@ -10,6 +10,7 @@ use crate::kernel::Kernel;
 use crate::layers::Layers;
 use crate::network::Network;
 use crate::output::OutputLayer;
+use crate::threats::Board;
 
 /// A network's opinion of a position, from [`Nnue::explain`](crate::Nnue::explain).
 ///
@@ -74,7 +75,7 @@ impl Explanation {
             });
             let mut accumulators = views.concat();
             if let Some(threats) = &input.threats {
-                threats.add_to(kernel, &men().collect(), &mut accumulators);
+                threats.add_to(kernel, men().collect::<Board>(), &mut accumulators);
             }
             Score::cp(output.centipawns(kernel, blocks, &accumulators, side_to_move, men().count()))
         };

@@ -21,9 +21,9 @@ use crate::{format, prophet, quantise};
 /// ```
 /// use tabiya_nnue::Network;
 ///
-/// let cautious = Network::embedded().with_scale(120.0)?;
+/// let cautious = Network::embedded().with_scale(100.0)?;
 /// let file = cautious.to_bytes();
-/// assert_eq!(Network::from_bytes(&file)?.scale(), Some(120.0));
+/// assert_eq!(Network::from_bytes(&file)?.scale(), Some(100.0));
 /// println!("{cautious}");
 /// # Ok::<(), tabiya_nnue::NetworkError>(())
 /// ```

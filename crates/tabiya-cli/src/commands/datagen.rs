@@ -22,7 +22,7 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Self-play")]
 pub(super) struct SelfPlayArgs {
-    /// Nodes a move, after which no new iteration begins [default: 2500; 2000 in a loop]
+    /// Nodes a move, after which no new iteration begins [default: 2500; 600 in a loop]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// Nodes at which a search stops wherever it is [default: 20 x nodes, at least 20000]
@@ -37,19 +37,19 @@ pub(super) struct SelfPlayArgs {
     /// Open with this many random plies, or one more
     #[arg(long, value_name = "N", default_value_t = Settings::default().random_plies)]
     random_plies: u32,
-    /// Discard openings that score beyond this
-    #[arg(long, value_name = "CP", default_value_t = Settings::default().opening_limit)]
-    opening_limit: i32,
+    /// Discard openings that score beyond this [default: 400; 200 in a loop]
+    #[arg(long, value_name = "CP")]
+    opening_limit: Option<i32>,
     /// Games that start from a double Chess960 position
     #[arg(long, value_name = "PERCENT", default_value_t = Settings::default().chess960_percent)]
     chess960_games: u32,
-    /// Games that start from a random ending, and are played out [default: 10; 20 in a loop]
+    /// Games that start from a random ending, and are played out [default: 10; 5 in a loop]
     #[arg(long, value_name = "PERCENT")]
     ending_games: Option<u32>,
-    /// Call a win when both sides see this score for five plies, with more than seven men
-    #[arg(long, value_name = "CP", default_value_t = Settings::default().win_score)]
-    win_score: i32,
-    /// Games played to their end, without adjudication [default: 10; 20 in a loop]
+    /// Call a win when both sides see this score for five plies, with more than seven men [default: 1250; 700 in a loop]
+    #[arg(long, value_name = "CP")]
+    win_score: Option<i32>,
+    /// Games played to their end, without adjudication [default: 10; 5 in a loop]
     #[arg(long, value_name = "PERCENT")]
     play_out: Option<u32>,
 }
@@ -63,10 +63,10 @@ impl SelfPlayArgs {
             .with_games(self.games.unwrap_or(games))
             .with_seed(self.seed)
             .with_random_plies(self.random_plies)
-            .with_opening_limit(self.opening_limit)
+            .with_opening_limit(self.opening_limit.unwrap_or(defaults.opening_limit))
             .with_chess960_percent(self.chess960_games)
             .with_ending_percent(self.ending_games.unwrap_or(defaults.ending_percent))
-            .with_win_score(self.win_score)
+            .with_win_score(self.win_score.unwrap_or(defaults.win_score))
             .with_play_out_percent(self.play_out.unwrap_or(defaults.play_out_percent))
     }
 }

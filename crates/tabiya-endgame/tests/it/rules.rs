@@ -44,6 +44,12 @@ fn known_draws_score_little_whatever_the_evaluator_says() {
 }
 
 #[test]
+fn three_pawns_are_not_given_away_for_a_proven_win_with_one() {
+    let three = score("8/8/8/8/PPk5/8/2P5/4K3 w", 0);
+    assert!(three > score("8/8/8/k7/2PK4/8/8/8 b", 0).max(score("8/8/1k6/3K4/2P5/8/8/8 b", 0)));
+}
+
+#[test]
 fn known_wins_score_much_whatever_the_evaluator_says() {
     for (ending, fen) in [
         ("bishop and knight", "8/8/8/3k4/8/8/8/1NB1K3 w"),

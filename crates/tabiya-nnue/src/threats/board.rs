@@ -12,18 +12,6 @@ pub(crate) struct Board {
 
 impl Board {
     #[inline(always)]
-    pub(crate) fn of(position: &Position) -> Self {
-        let mut board = Self::default();
-        for color in Color::ALL {
-            board.colors[color.index()] = position.by_color(color);
-        }
-        for role in Role::ALL {
-            board.roles[role.index()] = position.by_role(role);
-        }
-        board
-    }
-
-    #[inline(always)]
     pub(super) fn occupied(&self) -> Bitboard {
         self.colors[0] | self.colors[1]
     }
@@ -48,6 +36,20 @@ impl Board {
     pub(super) fn role_at(&self, square: Square) -> usize {
         let [_, knights, bishops, rooks, queens, kings] = self.roles;
         bits(square, [knights | rooks | kings, bishops | rooks, queens | kings])
+    }
+}
+
+impl From<&Position> for Board {
+    #[inline(always)]
+    fn from(position: &Position) -> Self {
+        let mut board = Self::default();
+        for color in Color::ALL {
+            board.colors[color.index()] = position.by_color(color);
+        }
+        for role in Role::ALL {
+            board.roles[role.index()] = position.by_role(role);
+        }
+        board
     }
 }
 

@@ -32,17 +32,23 @@ impl ThreatLayer {
         })
     }
 
-    /// Adds the threats of `board` to White's accumulator and to Black's, which follows it.
-    /// Kept out of line, so that all widths share one copy.
+    /// Adds the threats of `men` to White's accumulator and to Black's, which follows it.
+    /// Kept out of line, so that all widths share one copy. The board is made in here, since reading
+    /// one that the caller has just stored as a vector stalls.
     #[inline(never)]
-    pub(crate) fn add_to(&self, kernel: impl Kernel, board: &Board, accumulators: &mut [Block]) {
+    pub(crate) fn add_to(
+        &self,
+        kernel: impl Kernel,
+        men: impl Into<Board>,
+        accumulators: &mut [Block],
+    ) {
         kernel.run(
             #[inline(always)]
             || {
                 let (white, black) = (accumulators.len() / 2 - 1, accumulators.len() - 1);
                 let views = [kernel.load(&accumulators[white]), kernel.load(&accumulators[black])];
                 let mut sums = Sums { kernel, rows: &self.0, views };
-                inputs::find(board, &mut sums);
+                inputs::find(&men.into(), &mut sums);
                 accumulators[white] = kernel.store(sums.views[0]);
                 accumulators[black] = kernel.store(sums.views[1]);
             },

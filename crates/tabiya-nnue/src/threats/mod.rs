@@ -49,7 +49,7 @@ pub fn threat_inputs(
     men: impl IntoIterator<Item = (Piece, Square)>,
     visit: impl FnMut([usize; 2]),
 ) {
-    inputs::find(&Board::from_iter(men), &mut Visitor(visit));
+    inputs::find(&men.into_iter().collect(), &mut Visitor(visit));
 }
 
 struct Visitor<F>(F);

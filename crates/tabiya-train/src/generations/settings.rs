@@ -16,7 +16,7 @@ use crate::{datagen, nnue};
 /// The schedule of a loop. It may change whenever the loop is opened.
 ///
 /// The defaults fine-tune: the network has learnt from far more games than a window holds, and must
-/// not forget them. So the learning rate is a tenth of a new run's, there are few epochs, and there
+/// not forget them. So the learning rate is a fortieth of a new run's, there is one epoch, and there
 /// is no weight decay, which would erase whatever the window does not exercise.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -49,29 +49,29 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let nodes = 2_000;
         Self {
-            self_play: datagen::Settings::new(nodes)
-                .with_ending_percent(20)
-                .with_play_out_percent(20),
-            positions: 1_000_000,
-            window: 8_000_000,
+            self_play: datagen::Settings::new(600)
+                .with_opening_limit(200)
+                .with_win_score(700)
+                .with_ending_percent(5)
+                .with_play_out_percent(5),
+            positions: 500_000,
+            window: 1_500_000,
             training: nnue::Settings::default()
-                .with_epochs(2)
-                .with_batch(8192)
-                .with_rate(0.0002)
+                .with_epochs(1)
+                .with_rate(0.000_05)
                 .with_threat_boost(10.0)
                 .with_weight_decay(0.0)
-                .with_td_lambda(0.5)
+                .with_td_lambda(0.9)
                 .with_result_weight(0.03)
                 .with_validation_percent(1.0),
             width: None,
             king_buckets: None,
             output_buckets: None,
             add_threats: false,
-            match_games: 2_000,
-            match_nodes: nodes,
-            margin: 1.0,
+            match_games: 1_000,
+            match_nodes: 1_000,
+            margin: 0.0,
             disk_megabytes: None,
         }
     }

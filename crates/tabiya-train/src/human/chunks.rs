@@ -117,11 +117,7 @@ impl Chunks {
     }
 
     fn path(&self, chunk: usize) -> PathBuf {
-        self.folder.join(format!(
-            "{:08x}-{:08x}-{chunk}.scores",
-            self.checksum,
-            Scores::network_checksum()
-        ))
+        self.folder.join(format!("{:08x}-{chunk}.scores", self.checksum))
     }
 
     /// Deletes the files, with those of a run that this one replaced. One that stays behind only

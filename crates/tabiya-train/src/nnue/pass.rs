@@ -83,7 +83,7 @@ impl Slot {
                 sample.pieces(),
                 #[inline(always)]
                 |[ours, theirs]| {
-                    self.threats.push([(first + ours) as u32, (first + theirs) as u32])
+                    self.threats.push([(first + ours) as u32, (first + theirs) as u32]);
                 },
             );
         }

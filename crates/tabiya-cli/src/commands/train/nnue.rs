@@ -52,13 +52,13 @@ pub(super) struct TrainingArgs {
     /// Add 32 neurons that also see attacks, pins and checks [default: as the start, or none]
     #[arg(long)]
     pub(super) threats: bool,
-    /// Passes over the data [default: 20; 2 in a loop]
+    /// Passes over the data [default: 20; 1 in a loop]
     #[arg(long, value_name = "N")]
     epochs: Option<u32>,
-    /// Positions in a step [default: 4096; 8192 in a loop]
+    /// Positions in a step [default: 4096]
     #[arg(long, value_name = "N")]
     batch: Option<usize>,
-    /// The learning rate at the start [default: 0.002; 0.0002 in a loop]
+    /// The learning rate at the start [default: 0.002; 0.00005 in a loop]
     #[arg(long, value_name = "X")]
     rate: Option<f32>,
     /// The learning rate at the end [default: rate / 100]
@@ -70,7 +70,7 @@ pub(super) struct TrainingArgs {
     /// AdamW's weight decay [default: 0.2; 0 in a loop]
     #[arg(long, value_name = "X")]
     weight_decay: Option<f32>,
-    /// TD lambda: the share of each score that comes from the game's later scores [default: 0; 0.5 in a loop]
+    /// TD lambda: the share of each score that comes from the game's later scores [default: 0; 0.9 in a loop]
     #[arg(long = "hindsight", value_name = "X")]
     td_lambda: Option<f32>,
     /// The result head's weight in the loss; the score head's is 1 [default: 0.1; 0.03 in a loop]

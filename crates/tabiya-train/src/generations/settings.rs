@@ -9,7 +9,7 @@ use tabiya_syzygy::Tablebases;
 
 use super::error::LoopError;
 use crate::interrupt::Interrupt;
-use crate::nnue::Start;
+use crate::nnue::{Growth, Start};
 use crate::setting::{check, setters};
 use crate::{datagen, nnue};
 
@@ -29,14 +29,8 @@ pub struct Settings {
     pub window: u64,
     /// How a candidate is trained. Its width, buckets, threats and scale are ignored.
     pub training: nnue::Settings,
-    /// The width of candidates, if greater than the best network's.
-    pub width: Option<usize>,
-    /// Their king buckets, if more than the best network's: 1, 2, 4 or 8.
-    pub king_buckets: Option<usize>,
-    /// Their output buckets, if more than the best network's.
-    pub output_buckets: Option<usize>,
-    /// Whether they add threat inputs, if the best network has none.
-    pub add_threats: bool,
+    /// How candidates outgrow the best network.
+    pub growth: Growth,
     /// The games of a promotion match, rounded up to whole pairs.
     pub match_games: u32,
     /// Their nodes for each move.
@@ -65,10 +59,7 @@ impl Default for Settings {
                 .with_td_lambda(0.9)
                 .with_result_weight(0.03)
                 .with_validation_percent(1.0),
-            width: None,
-            king_buckets: None,
-            output_buckets: None,
-            add_threats: false,
+            growth: Growth::default(),
             match_games: 1_000,
             match_nodes: 1_000,
             margin: 0.0,
@@ -83,10 +74,7 @@ impl Settings {
         with_positions(positions: u64),
         with_window(window: u64),
         with_training(training: nnue::Settings),
-        with_width(width: Option<usize>),
-        with_king_buckets(king_buckets: Option<usize>),
-        with_output_buckets(output_buckets: Option<usize>),
-        with_add_threats(add_threats: bool),
+        with_growth(growth: Growth),
         with_match_games(match_games: u32),
         with_match_nodes(match_nodes: u64),
         with_margin(margin: f64),
@@ -106,13 +94,7 @@ impl Settings {
 
     /// The settings for a candidate that starts from `best`.
     pub(super) fn training_from(&self, best: &Start) -> Result<nnue::Settings, LoopError> {
-        let training = best.inherit(self.training.clone());
-        let training = training.with_shape(
-            self.width,
-            self.king_buckets,
-            self.output_buckets,
-            self.add_threats,
-        )?;
+        let training = self.growth.apply(best.inherit(self.training.clone()))?;
         training.check()?;
         best.check(&training)?;
         Ok(training)

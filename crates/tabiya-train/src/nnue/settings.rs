@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use tabiya_nnue::{Buckets, MAX_FILE_BYTES, MAX_WIDTH, NetworkError, THREAT_NEURONS, WIDTH_STEP};
+use tabiya_nnue::{Buckets, MAX_FILE_BYTES, MAX_WIDTH, WIDTH_STEP};
 
 use super::shape::Shape;
 use crate::setting::{SettingError, check, check_memory, setters};
@@ -24,7 +24,7 @@ pub struct Settings {
     pub width: usize,
     /// The king buckets and output buckets.
     pub buckets: Buckets,
-    /// Whether the last [`THREAT_NEURONS`] neurons take [threat inputs](tabiya_nnue::threat_inputs).
+    /// Whether the last [`THREAT_NEURONS`](tabiya_nnue::THREAT_NEURONS) neurons take [threat inputs](tabiya_nnue::threat_inputs).
     /// They always do if those of the weights to start from did.
     pub has_threats: bool,
     /// Passes over the data.
@@ -110,29 +110,6 @@ impl Settings {
     #[must_use]
     pub fn with_rate(self, rate: f32) -> Self {
         Self { rate, final_rate: rate / 100.0, ..self }
-    }
-
-    /// Changes those of the width, the [king buckets](Buckets::with_kings) and the output buckets
-    /// that are given. `add_threats` brings threat inputs if there are none, on neurons of their own
-    /// unless the width is given.
-    ///
-    /// # Errors
-    ///
-    /// If no network can have that many buckets.
-    pub fn with_shape(
-        mut self,
-        width: Option<usize>,
-        king_buckets: Option<usize>,
-        output_buckets: Option<usize>,
-        add_threats: bool,
-    ) -> Result<Self, NetworkError> {
-        if add_threats && !self.has_threats {
-            (self.has_threats, self.width) = (true, self.width + THREAT_NEURONS);
-        }
-        self.width = width.unwrap_or(self.width);
-        self.buckets = king_buckets.into_iter().try_fold(self.buckets, Buckets::with_kings)?;
-        self.buckets = output_buckets.into_iter().try_fold(self.buckets, Buckets::with_outputs)?;
-        Ok(self)
     }
 
     pub(super) fn shape(&self) -> Shape {

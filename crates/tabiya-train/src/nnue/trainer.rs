@@ -111,6 +111,7 @@ impl Trainer {
         report: &mut dyn FnMut(u64),
     ) -> Result<Self, TrainError> {
         let Session { folder, threads, isa, start_from, force, interrupt } = session;
+        // The embedded network has threat inputs, so default settings must be able to start from them.
         let inherits_threats = start_from.as_ref().is_some_and(Start::has_threats);
         let settings = &settings.clone().with_threats(settings.has_threats || inherits_threats);
         settings.check()?;

@@ -7,6 +7,7 @@ use tabiya_nnue::{FloatNetwork, Network};
 use tabiya_train::generations::{
     BEST, Event, Generation, Loop, LoopError, PLOT, Pairs, Session, Settings, TABLE, Table,
 };
+use tabiya_train::nnue::Growth;
 use tabiya_train::{Interrupt, datagen, nnue};
 use tempfile::tempdir;
 
@@ -53,8 +54,9 @@ fn shards_from_elsewhere_train_a_candidate_that_wins_its_match() {
     let here = folder.path();
     let positions = deliver(here, "incoming/far", 0..150);
     fs::write(here.join("incoming/half-copied.shard"), b"TABSHARD\x01\0\0\0").unwrap();
-    let settings =
-        tiny().with_match_games(16).with_king_buckets(Some(2)).with_output_buckets(Some(2));
+    let settings = tiny()
+        .with_match_games(16)
+        .with_growth(Growth::default().with_king_buckets(Some(2)).with_output_buckets(Some(2)));
     let settings = settings.with_training(tiny().training.with_epochs(4).with_rate(0.03));
     let mut training = Loop::open(settings, session(here)).unwrap();
     let skipped = AtomicU64::new(0);
@@ -171,7 +173,10 @@ fn what_is_not_the_loops_own_is_refused_and_left_alone() {
     let other = ignorant().with_scale(300.0).unwrap();
     let restarted = session(folder.path()).with_start_from(Some(other.clone()));
     assert!(matches!(open(tiny(), restarted), LoopError::OtherStart(_)));
-    let bad_shape = open(tiny().with_king_buckets(Some(3)), session(folder.path()));
+    let bad_shape = open(
+        tiny().with_growth(Growth::default().with_king_buckets(Some(3))),
+        session(folder.path()),
+    );
     assert!(bad_shape.to_string().contains("1, 2, 4 or 8 king buckets"), "{bad_shape}");
     fs::write(folder.path().join(BEST), other.to_bytes()).unwrap();
     assert!(matches!(open(tiny(), session(folder.path())), LoopError::Foreign(_)));

@@ -9,8 +9,8 @@ use tabiya_eval::Evaluator;
 use tabiya_nnue::{Buckets, Network, Nnue};
 use tabiya_train::Interrupt;
 use tabiya_train::nnue::{
-    CHECKPOINT, Checkpoint, CheckpointError, Epoch, LOSS_CURVE, NETWORK, Session, Settings, Start,
-    TrainError, Trainer,
+    CHECKPOINT, Checkpoint, CheckpointError, Epoch, Growth, LOSS_CURVE, NETWORK, Session, Settings,
+    Start, TrainError, Trainer,
 };
 use tabiya_train::shard::{Record, ShardSet};
 use tempfile::tempdir;
@@ -303,7 +303,8 @@ fn threats_are_added_and_kept_with_the_scores_unchanged() {
     ] {
         let start = Start::load(fixture(file)).unwrap();
         let before = start.to_network().unwrap();
-        let settings = start.inherit(small(1)).with_shape(width, None, None, true).unwrap();
+        let growth = Growth::default().with_width(width).with_threats(true);
+        let settings = growth.apply(start.inherit(small(1))).unwrap();
         let session = Session::new(folder.path().join("run")).with_start_from(Some(start));
         let trainer = Trainer::open(&settings, shards.clone(), session, &mut |_| {}).unwrap();
         let after = Network::quantise(&trainer.checkpoint().float_network()).unwrap();

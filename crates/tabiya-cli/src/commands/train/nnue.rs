@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use tabiya_train::nnue::{self, Epoch, Session, Settings, Start, TrainError, Trainer};
+use tabiya_train::nnue::{self, Epoch, Growth, Session, Settings, Start, TrainError, Trainer};
 use tabiya_train::shard::ShardSet;
 
 use super::{log, loss, warn_of_overfitting};
@@ -42,16 +42,16 @@ pub(super) struct Args {
 pub(super) struct TrainingArgs {
     /// Hidden neurons a side, a multiple of 32 [default: as the start, or 64]
     #[arg(long, value_name = "N")]
-    pub(super) width: Option<usize>,
+    width: Option<usize>,
     /// Sets of input weights, chosen by the king's square: 1, 2, 4 or 8 [default: as the start, or 1]
     #[arg(long, value_name = "N")]
-    pub(super) king_buckets: Option<usize>,
+    king_buckets: Option<usize>,
     /// Sets of output weights, chosen by the number of men: 1 to 32 [default: as the start, or 1]
     #[arg(long, value_name = "N")]
-    pub(super) output_buckets: Option<usize>,
+    output_buckets: Option<usize>,
     /// Add 32 neurons that also see attacks, pins and checks [default: as the start, or none]
     #[arg(long)]
-    pub(super) threats: bool,
+    threats: bool,
     /// Passes over the data [default: 20; 1 in a loop]
     #[arg(long, value_name = "N")]
     epochs: Option<u32>,
@@ -91,6 +91,14 @@ pub(super) struct TrainingArgs {
 }
 
 impl TrainingArgs {
+    pub(super) fn growth(&self) -> Growth {
+        Growth::default()
+            .with_width(self.width)
+            .with_king_buckets(self.king_buckets)
+            .with_output_buckets(self.output_buckets)
+            .with_threats(self.threats)
+    }
+
     /// All the settings but the network's shape.
     pub(super) fn schedule(&self, defaults: &Settings) -> Settings {
         let settings = defaults.clone().with_rate(self.rate.unwrap_or(defaults.rate));
@@ -111,14 +119,13 @@ impl TrainingArgs {
 }
 
 fn settings(args: &Args, start: Option<&Start>) -> anyhow::Result<Settings> {
-    let TrainingArgs { width, king_buckets, output_buckets, threats, .. } = args.training;
     let defaults = start.map_or_else(Settings::default, |start| start.inherit(Settings::default()));
-    Ok(args
+    let settings = args
         .training
         .schedule(&defaults)
         .with_scale(args.scale.unwrap_or(defaults.scale))
-        .with_seed(args.seed)
-        .with_shape(width, king_buckets, output_buckets, threats)?)
+        .with_seed(args.seed);
+    Ok(args.training.growth().apply(settings)?)
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {

@@ -99,13 +99,11 @@ parameters! {
     prior_capture_bonus = 563 in 0..=1600;
     correction_weight = 41 in 0..=128;
     correction_rate = 21 in 4..=60;
-    tree_root_margin = 10 in 0..=30;
-    tree_margin = 10 in 0..=30;
-    tree_likely_moves = 40 in 1..=40;
+    tree_root_margin = 5 in 0..=30;
+    tree_margin = 3 in 0..=30;
     tree_exploration = 10 in 0..=40;
     tree_first_depth = 3 in 1..=8;
-    tree_depth_slope = 15 in 10..=60;
-    tree_kept_plies = 2 in 0..=2;
+    tree_depth_slope = 22 in 10..=60;
 }
 
 impl Default for Parameters {

@@ -46,7 +46,7 @@ impl Expansion {
     /// Gives the moves that the search skipped as hopeless the floor for their bound.
     pub(super) fn finish(&mut self) {
         for index in 0..self.nodes.len() {
-            if let Some(floor) = self.floor_if_due(index, self.margin) {
+            if let Some(floor) = self.floor_if_due(index) {
                 let old = self.nodes[index].score();
                 let bound = if value::is_loss(old) { old.min(floor) } else { floor };
                 self.results.push((index, bound, None));
@@ -68,19 +68,17 @@ impl Expansion {
         self.nodes.iter().position(|node| node.mv == Some(mv))
     }
 
-    fn floor_if_due(&self, index: usize, margin: i32) -> Option<i32> {
+    fn floor_if_due(&self, index: usize) -> Option<i32> {
         let siblings = self.siblings();
         let is_due = siblings.is_due(index, self.bar, self.depth);
-        is_due.then(|| siblings.floor(index, self.bar, margin))
+        is_due.then(|| siblings.floor(index, self.bar, self.margin))
     }
 }
 
 impl MoveRequests for Expansion {
-    fn request(&self, mv: Move, is_likely: bool) -> Option<Request> {
+    fn request(&self, mv: Move) -> Option<Request> {
         let index = self.index_of(mv)?;
-        // Move ordering is the prior: a move that it puts late must beat the best to join the tree.
-        let margin = if is_likely { self.margin } else { 0 };
-        let (node, floor) = (&self.nodes[index], self.floor_if_due(index, margin)?);
+        let (node, floor) = (&self.nodes[index], self.floor_if_due(index)?);
         // No depth undoes a proven loss.
         if value::is_loss(node.score()) && node.score() <= floor {
             return None;
@@ -112,7 +110,7 @@ pub(super) struct MateSearch<'a> {
 }
 
 impl MoveRequests for MateSearch<'_> {
-    fn request(&self, mv: Move, _: bool) -> Option<Request> {
+    fn request(&self, mv: Move) -> Option<Request> {
         let request = Request { floor: self.floor, expected: INFINITE, is_contender: false };
         self.expansion.index_of(mv).map(|_| request)
     }

@@ -23,8 +23,7 @@ pub(super) struct Request {
 /// Asks about the moves of a position, and takes the answers.
 pub(super) trait MoveRequests {
     /// `None` skips the move. So may the search, if the move cannot hope to pass the floor.
-    /// A move `is_likely` if it is among the first in order.
-    fn request(&self, mv: Move, is_likely: bool) -> Option<Request>;
+    fn request(&self, mv: Move) -> Option<Request>;
 
     /// An exact score comes with the `replies`; any other is an upper bound, at most the floor.
     fn answer(&mut self, mv: Move, score: i32, replies: Option<&[Move]>);
@@ -78,8 +77,7 @@ impl<'a> LeafSearch<'_, 'a> {
         let mut number = 0;
         while let Some(mv) = self.0.next_move(&mut picker, position, &context) {
             number += 1;
-            let is_likely = number <= self.worker().parameters.tree_likely_moves();
-            let Some(request) = requests.request(mv, is_likely) else { continue };
+            let Some(request) = requests.request(mv) else { continue };
             let Request { floor, is_contender, .. } = request;
             let place = if is_contender { number.min(2) } else { number };
             let info = self.worker().move_info(position, &context, mv, place);

@@ -129,11 +129,7 @@ impl<E: Evaluator, G: Guide> MonteCarlo<E, G> {
         tree.parameters = self.searcher.parameters();
         let last_root = self.last_root.replace((Place::of(game), revision));
         let played = last_root.filter(|it| it.1 == revision).and_then(|it| it.0.moves_since(game));
-        let kept = played
-            .filter(|moves| {
-                !moves.is_empty() && moves.len() as i32 <= tree.parameters.tree_kept_plies()
-            })
-            .and_then(|moves| tree.subtree(moves));
+        let kept = played.filter(|moves| !moves.is_empty()).and_then(|moves| tree.subtree(moves));
         tree.reset(advice, lines);
         if let Some(subtree) = kept {
             tree.graft(subtree);

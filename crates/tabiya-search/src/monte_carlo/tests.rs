@@ -70,7 +70,7 @@ fn a_full_tree_keeps_its_size_and_the_search_goes_deeper() {
     let used = |bytes| {
         let mut search = MonteCarlo::new(Searcher::new(Indifferent));
         search.tree = SharedTree::new(bytes);
-        assert_eq!(search.search(&Game::default(), &Limits::depth(12)).depth, 12);
+        assert_eq!(search.search(&Game::default(), &Limits::depth(18)).depth, 18);
         let tree = search.tree.lock();
         size_of_val(&tree.nodes[..]) + size_of_val(&tree.replies[..])
     };

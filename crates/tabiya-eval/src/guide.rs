@@ -149,12 +149,17 @@ impl StoredEntry {
 pub struct Selectivity {
     /// Centipawns added to the margins of pruning by static score.
     pub margin: i16,
+    /// Centipawns added, for each ply left, to the lead that ends a node unsearched (reverse futility pruning).
+    pub lead_margin: i16,
     /// Quiet moves to try beyond the usual number before the rest are pruned.
     pub extra_quiet_moves: i16,
     /// 1024ths of a ply by which quiet moves are reduced less.
     pub quiet_depth: i16,
     /// 1024ths of a ply by which checks and captures are reduced less.
     pub forcing_depth: i16,
+    /// 1024ths of a ply by which the root's moves are reduced less. It counts twice for the best move's
+    /// rivals: the sacrifices, and the two moves that have been hardest to refute.
+    pub root_depth: i16,
     /// Whether to do without null-move pruning.
     pub forbid_null_move: bool,
 }
@@ -207,9 +212,11 @@ impl<A: Guide, B: Guide> Guide for (A, B) {
         let b = self.1.selectivity(position, static_score);
         Selectivity {
             margin: a.margin.saturating_add(b.margin),
+            lead_margin: a.lead_margin.saturating_add(b.lead_margin),
             extra_quiet_moves: a.extra_quiet_moves.saturating_add(b.extra_quiet_moves),
             quiet_depth: a.quiet_depth.saturating_add(b.quiet_depth),
             forcing_depth: a.forcing_depth.saturating_add(b.forcing_depth),
+            root_depth: a.root_depth.saturating_add(b.root_depth),
             forbid_null_move: a.forbid_null_move || b.forbid_null_move,
         }
     }

@@ -61,9 +61,11 @@ impl Class {
     }
 
     /// The highest score that has this class.
-    pub fn max_score(self) -> Score {
-        let next = Self::BOUNDARIES.get(self as usize);
-        next.map_or(Score::mate_in(0), |units| Score::cp((units * 100 - 1).div_euclid(Self::PAWN)))
+    pub const fn max_score(self) -> Score {
+        match self {
+            Self::Tal => Score::mate_in(0),
+            _ => Score::cp((Self::BOUNDARIES[self as usize] * 100 - 1).div_euclid(Self::PAWN)),
+        }
     }
 
     /// The other side's class in the same position.

@@ -1,6 +1,6 @@
 //! The classes as a search's guide.
 
-use tabiya_board::{Game, Move, Position};
+use tabiya_board::{Color, Game, Move, Position};
 use tabiya_eval::{Guide, RootAdvice, Score, Selectivity};
 
 use crate::{Class, auto, style};
@@ -21,18 +21,22 @@ use crate::{Class, auto, style};
 pub struct Personality {
     forced: Option<Class>,
     strength: u32,
-    /// By the class of the side to move.
-    selectivities: [Selectivity; Class::ALL.len()],
+    /// The side to move at the root.
+    us: Color,
+    /// For the opponent and for us, by the class of the side to move.
+    selectivities: [[Selectivity; Class::ALL.len()]; 2],
 }
 
 impl Personality {
     /// The strength of a forced style, unless [`with_strength`](Self::with_strength) gives another.
     pub const DEFAULT_STRENGTH: u32 = 50;
 
-    /// Treats each position of the search as its static score calls for. This is meant to play well.
+    /// Treats each position of the search as its static score calls for, and takes more care
+    /// over sacrifices, fortresses and zugzwangs.
     pub fn auto() -> Self {
-        let selectivities = Class::ALL.map(auto::selectivity);
-        Self { forced: None, strength: Self::DEFAULT_STRENGTH, selectivities }
+        let selectivities =
+            [false, true].map(|is_ours| Class::ALL.map(|class| auto::selectivity(class, is_ours)));
+        Self { forced: None, strength: Self::DEFAULT_STRENGTH, us: Color::White, selectivities }
     }
 
     /// Plays in one style whatever the score.
@@ -70,6 +74,7 @@ impl Personality {
 
 impl Guide for Personality {
     fn advise_root(&mut self, game: &Game, moves: &mut [RootAdvice]) {
+        self.us = game.position().side_to_move();
         let plain: Vec<_> = moves.iter().map(|advice| advice.mv).collect();
         for (advice, favour) in moves.iter_mut().zip(self.favours(game.position(), &plain)) {
             advice.favour = advice.favour.saturating_add(favour);
@@ -79,13 +84,17 @@ impl Guide for Personality {
     #[inline(always)]
     fn adjust(&self, position: &Position, static_score: Score) -> Score {
         match self.forced {
-            None => auto::press_or_simplify(position, static_score),
+            None => auto::doubt_fortress(position, auto::press_or_simplify(position, static_score)),
             Some(_) => static_score,
         }
     }
 
     #[inline(always)]
-    fn selectivity(&self, _: &Position, static_score: Score) -> Selectivity {
-        self.selectivities[Class::of(static_score) as usize]
+    fn selectivity(&self, position: &Position, static_score: Score) -> Selectivity {
+        let is_ours = position.side_to_move() == self.us;
+        let mut selectivity =
+            self.selectivities[usize::from(is_ours)][Class::of(static_score) as usize];
+        selectivity.forbid_null_move = self.forced.is_none() && auto::fears_zugzwang(position);
+        selectivity
     }
 }

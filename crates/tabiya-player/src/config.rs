@@ -85,7 +85,7 @@ impl PlayerConfig {
         }
     }
 
-    /// Plays at this level. The levels were rated with [`Personality::auto`].
+    /// Plays at this level. Below full strength, only a [forced](Personality::forced) personality counts.
     #[must_use]
     pub fn with_level(self, level: Level) -> Self {
         Self { rating: (level != Level::FULL).then(|| level.rating()), ..self }
@@ -227,7 +227,7 @@ impl PlayerConfig {
             skill,
             has_own_evaluation: own.is_some(),
             evaluation: own.unwrap_or_else(|| self.evaluation.clone()),
-            personality: self.personality.clone(),
+            personality: self.personality.clone().filter(|it| it.forced_class().is_some()),
             book: Arc::clone(&self.level_book),
             model: self.human_model.clone(),
         })

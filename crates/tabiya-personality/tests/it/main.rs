@@ -89,6 +89,34 @@ fn auto_studies_forcing_moves_when_ahead_and_quiet_ones_when_behind() {
 }
 
 #[test]
+fn auto_is_slower_to_believe_the_opponents_lead_than_its_own() {
+    let (white, black) = (Position::start(), Position::start().flipped());
+    for (ours, theirs) in [(white, black), (black, white)] {
+        let mut auto = Personality::auto();
+        auto.advise_root(&ours.into(), &mut []);
+        let margin = |position| auto.selectivity(&position, Score::cp(100)).lead_margin;
+        assert!(margin(theirs) > margin(ours));
+    }
+}
+
+#[test]
+fn auto_doubts_a_lead_that_makes_no_progress() {
+    let adjusted = |clock: u32| {
+        let fortress = position(&format!("8/8/2k5/1p1p1p1p/1P1P1P1P/8/2K1R3/8 w - - {clock} 90"));
+        Personality::auto().adjust(&fortress, Score::cp(200)).raw()
+    };
+    assert_eq!([0, 10, 42, 74, 99].map(adjusted), [196, 196, 147, 98, 98]);
+}
+
+#[test]
+fn auto_does_not_let_a_side_pass_that_has_hardly_a_move() {
+    let forbids =
+        |fen| Personality::auto().selectivity(&position(fen), Score::ZERO).forbid_null_move;
+    assert!(forbids("kb6/p2K4/P7/8/8/8/8/7R b - - 0 1"));
+    assert!(!forbids("kb6/p2K4/P7/8/8/8/8/7R w - - 0 1"));
+}
+
+#[test]
 fn variety_can_hold_a_return_against_a_move() {
     let mut game = Game::default();
     for san in ["Nf3", "Nf6", "Ng1"] {

@@ -24,6 +24,7 @@ mod picker;
 mod pruning;
 mod pvs;
 mod qsearch;
+mod rivals;
 mod root;
 mod shared;
 mod stack;

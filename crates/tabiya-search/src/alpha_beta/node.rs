@@ -30,6 +30,7 @@ impl Query {
 }
 
 /// What is known of a node before its moves are searched.
+#[derive(Clone, Copy)]
 pub(crate) struct Node<'p> {
     pub(crate) position: &'p Position,
     pub(crate) query: Query,

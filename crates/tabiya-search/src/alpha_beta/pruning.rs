@@ -41,9 +41,11 @@ impl<H: Hooks, C: Cpu> Kernel<'_, H, C> {
         let p = &self.worker.parameters;
         let margin = p.reverse_futility_margin() * (depth - i32::from(node.improving))
             + self.worker.stack.frames[ply].history / p.reverse_futility_history();
+        let margin = margin.max(p.reverse_futility_floor())
+            + i32::from(node.selectivity.lead_margin) * depth;
         if depth <= 9
             && !node.was_pv
-            && eval - margin.max(p.reverse_futility_floor()) - caution >= beta
+            && eval - margin - caution >= beta
             && node.tt_entry.mv.is_none_or(|mv| node.position.is_noisy(mv))
         {
             return Break(eval.midpoint(beta));

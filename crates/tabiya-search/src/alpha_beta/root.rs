@@ -7,6 +7,7 @@ use super::favour::Concession;
 use super::node::Query;
 use super::node_search::NodeSearch;
 use super::picker::MovePicker;
+use super::rivals::Rivals;
 use super::updates::SearchedMoves;
 use crate::transposition::Entry;
 use crate::value::{self, INFINITE};
@@ -74,6 +75,7 @@ impl RootSearch<'_, '_> {
         let favourite = if moves[0].depth > 0 { Some(moves[0].advice.mv) } else { tt_entry.mv };
         let tt_entry = Entry { mv: favourite.filter(|&mv| position.is_legal(mv)), ..tt_entry };
         let node = search.evaluate_node(position, query, tt_entry);
+        let rivals = Rivals::of(&node, moves);
         let context = search.worker().context(position, 0);
         let mut picker = MovePicker::all(tt_entry.mv, None);
         let mut searched = SearchedMoves::new();
@@ -94,6 +96,7 @@ impl RootSearch<'_, '_> {
             let info = search.worker().move_info(position, &context, mv, number);
             let nodes_before = search.worker().nodes;
             let child = search.make_move(position, mv, 0);
+            let node = rivals.node_for(node, mv);
             let score = search.search_child(&node, &child, info, window, depth - 1);
             search.unmake_move();
             moves[index].nodes += search.worker().nodes - nodes_before;

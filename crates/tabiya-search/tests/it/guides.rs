@@ -120,10 +120,17 @@ fn a_deep_recollection_is_trusted_and_a_shallow_one_is_not() {
 fn a_silent_guide_changes_nothing_and_a_careful_one_searches_more() {
     let game = game(KIWIPETE, "");
     let plain = searcher().search(&game, &Limits::depth(6)).nodes;
-    let mut guide = Scripted::default();
-    assert_eq!(guided(guide.clone(), &game, 1).nodes, plain);
-    (guide.selectivity.margin, guide.selectivity.quiet_depth) = (500, 2048);
-    assert!(guided(guide, &game, 1).nodes > plain);
+    assert_eq!(guided(Scripted::default(), &game, 1).nodes, plain);
+    let cares: [fn(&mut Selectivity); 3] = [
+        |it| (it.margin, it.quiet_depth) = (500, 2048),
+        |it| it.lead_margin = 500,
+        |it| it.root_depth = 8192,
+    ];
+    for care in cares {
+        let mut guide = Scripted::default();
+        care(&mut guide.selectivity);
+        assert!(guided(guide.clone(), &game, 1).nodes > plain, "{:?}", guide.selectivity);
+    }
 }
 
 #[test]

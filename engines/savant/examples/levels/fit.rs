@@ -1,7 +1,6 @@
 //! The care at which a rating loses as much as its people do.
 
 use anyhow::{Context, Result};
-use tabiya_personality::Personality;
 use tabiya_player::{Handicap, PlayerConfig, Turn};
 use tabiya_search::{Limits, Outcome};
 use tabiya_skill::SkillStyle;
@@ -36,8 +35,7 @@ impl<'a> Searched<'a> {
 }
 
 pub(crate) fn run(file: &str, style: SkillStyle) -> Result<()> {
-    let config =
-        PlayerConfig::default().with_skill_style(style).with_personality(Personality::auto());
+    let config = PlayerConfig::default().with_skill_style(style);
     println!(
         "rating  positions  people lose  the level loses  its care  fitted care (95% interval)"
     );

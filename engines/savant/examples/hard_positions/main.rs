@@ -1,0 +1,27 @@
+//! Mines games for hard positions, and counts how many `Auto` and `Off` solve. `docs/savant.md` has the method.
+
+#![expect(clippy::print_stdout, reason = "it is a program")]
+
+mod mine;
+mod solve;
+
+use std::env;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+const USAGE: &str = "usage:
+  hard_positions mine GAMES.pgn               print the hard positions as EPD
+  hard_positions solve FILE.epd MILLISECONDS  give Auto and Off this long for each";
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["mine", games] => mine::run(games),
+        ["solve", file, time] => {
+            let time = time.parse().with_context(|| format!("{time:?} is not a whole number"))?;
+            solve::run(file, Duration::from_millis(time))
+        }
+        _ => bail!(USAGE),
+    }
+}

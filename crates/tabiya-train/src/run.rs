@@ -151,7 +151,11 @@ impl Run {
     fn finished(&self, job: &Job) -> Result<HashSet<u64>, RunError> {
         let mut finished = HashSet::new();
         for path in list(&self.folder).map_err(|cause| cause.at(&self.folder))? {
-            let header = Header::load(&path)?;
+            let header = match Header::load(&path) {
+                // A training loop deletes old shards while other machines play into its folder.
+                Err(_) if !path.exists() && !path.is_symlink() => continue,
+                header => header?,
+            };
             if let Some(difference) = header.job.difference(job) {
                 return Err(RunError::OtherJob { path, difference });
             }

@@ -58,6 +58,16 @@ impl Games {
             .map(|(_, header)| header)
     }
 
+    /// Deletes the unusable shards directly in `folder`, which self-play would refuse to go on beside.
+    pub(super) fn discard_damaged(&mut self, folder: &Path) -> Result<(), LoopError> {
+        let is_damaged =
+            |path: &PathBuf| path.parent() == Some(folder) && !self.sound.contains_key(path);
+        for path in self.reported.extract_if(is_damaged).filter(|path| path.exists()) {
+            fs::remove_file(&path).map_err(LoopError::io(&path))?;
+        }
+        Ok(())
+    }
+
     /// The latest shards that hold at most `positions`, and at least one.
     pub(super) fn window(&self, state: &State, positions: u64) -> ShardSet {
         let by_fingerprint: HashMap<_, _> = self
@@ -84,6 +94,7 @@ impl Games {
         state: &State,
         reserve: u64,
         cap: u64,
+        may_overflow: bool,
     ) -> Result<(), LoopError> {
         let mut needed = folder.bytes() + reserve;
         if needed <= cap {
@@ -102,7 +113,7 @@ impl Games {
         let mut oldest: Vec<_> = self.sound.iter().filter_map(expendable).collect();
         oldest.sort();
         let least = needed.saturating_sub(oldest.iter().map(|&(_, bytes, _)| bytes).sum());
-        if least > cap {
+        if least > cap && !may_overflow {
             return Err(LoopError::DiskCap(least.div_ceil(1 << 20)));
         }
         for (_, bytes, path) in oldest {

@@ -162,13 +162,15 @@ impl Loop {
         let threads = self.session.threads.get() as u64;
         loop {
             self.session.interrupt.check().map_err(|_| TrainError::Interrupted)?;
+            let (shards, done) = self.games.fresh(&self.state);
             if let Some(megabytes) = self.settings.disk_megabytes {
                 // A checkpoint, the next one while it is written, and the copies of the network.
                 let (reserve, cap) =
                     (3 * training.checkpoint_bytes(), megabytes.saturating_mul(1 << 20));
-                self.games.make_room(&self.folder, &self.state, reserve, cap)?;
+                // Other machines may deliver more than fits, and only training lets that go.
+                let may_overflow = done >= total;
+                self.games.make_room(&self.folder, &self.state, reserve, cap, may_overflow)?;
             }
-            let (shards, done) = self.games.fresh(&self.state);
             report(Event::SelfPlay { done, total });
             if done >= total {
                 let generation =
@@ -177,6 +179,7 @@ impl Loop {
                 return Ok(generation);
             }
 
+            self.games.discard_damaged(&own)?;
             let last = self.games.within(&own).max_by_key(|header| header.number);
             let first = last.map_or(0, |last| last.number + 1);
             let per_round = |positions: u32| threads * u64::from(positions.max(1));

@@ -14,23 +14,27 @@ use crate::random;
 type Weights = [f32; Feature::COUNT];
 
 const NEWTON_STEPS: usize = 20;
+/// Held-out losses within this of each other are as good.
+const LOSS_NOISE: f64 = 0.002;
 
 fn logit(weights: &Weights, example: &Example) -> f32 {
     weights.iter().zip(example.features).map(|(weight, value)| weight * value).sum()
 }
 
+/// The weights of the last epoch whose held-out loss is about the least, and its number.
 pub(super) fn descend(
     training: &mut [Example],
     held_out: &[Example],
     settings: &Settings,
     progress: &mut dyn FnMut(Epoch),
-) -> Weights {
+) -> (Weights, u32) {
     // Queens differ by one and activity by dozens. Dividing each step by the feature's mean square
     // lets one rate suit all; the floor keeps a very rare feature from leaping.
     let sizes: Weights = array::from_fn(|index| {
         mean(training, |example| example.features[index].powi(2).into()).max(0.01) as f32
     });
     let mut weights = [0.0; Feature::COUNT];
+    let (mut best, mut least_loss) = ((weights, 0), f64::INFINITY);
     for number in 1..=settings.epochs {
         let rate = settings.rate * (1.0 - (number - 1) as f32 / settings.epochs as f32);
         training.shuffle(&mut random::stream(&[settings.seed, number.into()]));
@@ -53,9 +57,15 @@ pub(super) fn descend(
                 log_loss(logit(&weights, example).into(), example.target)
             })
         };
-        progress(Epoch { number, training_loss: loss(training), held_out_loss: loss(held_out) });
+        let held_out_loss = loss(held_out);
+        progress(Epoch { number, training_loss: loss(training), held_out_loss });
+        least_loss = least_loss.min(held_out_loss);
+        // An early epoch's large steps may land well by luck, so a later one that is as good counts for more.
+        if number == 1 || held_out_loss <= least_loss + LOSS_NOISE {
+            best = (weights, number);
+        }
     }
-    weights
+    best
 }
 
 /// The slope and the shift that give the logits of `examples` the least log loss, by Newton's

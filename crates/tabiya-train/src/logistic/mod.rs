@@ -75,7 +75,7 @@ pub fn train(
         return Err(TrainError::TooFewGames { training: training.len(), held_out: held_out.len() });
     }
     let mut history = Vec::new();
-    let weights = fit::descend(&mut training, &held_out, settings, &mut |epoch| {
+    let (weights, best_epoch) = fit::descend(&mut training, &held_out, settings, &mut |epoch| {
         progress(&epoch);
         history.push(epoch);
     });
@@ -84,7 +84,7 @@ pub fn train(
     calibration.temperature = (1.0 / slope) as f32;
     calibration.neutral_offset = -shift as f32 * settings.scale;
     let model = Logistic::new(weights, calibration)?;
-    let report = Report::new(&model, &training, &held_out, history);
+    let report = Report::new(&model, &training, &held_out, history, best_epoch);
     Ok((model, report))
 }
 

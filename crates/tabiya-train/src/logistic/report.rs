@@ -49,6 +49,8 @@ pub struct Report {
     pub start_score: i32,
     /// Every epoch's losses.
     pub history: Vec<Epoch>,
+    /// The epoch whose weights were kept: the last, unless the held-out loss had risen.
+    pub best_epoch: u32,
     /// For each band of predictions that has positions, the mean prediction and the mean target.
     pub calibration: Vec<(f64, f64)>,
 }
@@ -59,6 +61,7 @@ impl Report {
         training: &[Example],
         held_out: &[Example],
         history: Vec<Epoch>,
+        best_epoch: u32,
     ) -> Self {
         let scale = model.calibration().scale;
         let logit = |example: &Example| model.centipawns(&example.features) / scale;
@@ -89,6 +92,7 @@ impl Report {
                 .map(|role| model.piece_value(role, phase as f32).unwrap_or_default()),
             start_score: model.explain(&Position::start()).score.raw(),
             history,
+            best_epoch,
             calibration: (bins.iter().filter(|bin| !bin.is_empty()))
                 .map(|bin| (mean(bin, |pair| pair.0.into()), mean(bin, |pair| pair.1.into())))
                 .collect(),

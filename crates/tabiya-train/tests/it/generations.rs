@@ -1,7 +1,8 @@
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use tabiya_nnue::{FloatNetwork, Network};
 use tabiya_train::generations::{
@@ -151,6 +152,65 @@ fn the_cap_on_disk_deletes_the_oldest_games_that_were_handed_over() {
     seen.dedup();
     assert_eq!(seen, [[true; 4], [true, false, true, true], [true, false, false, true]]);
     assert!(matches!(error, LoopError::DiskCap(3)), "{error}");
+}
+
+#[test]
+fn a_delivery_beyond_the_cap_is_trained_on_and_then_deleted() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let settings = tiny().with_margin(100.0).with_disk_megabytes(Some(2));
+    let positions = deliver(here, "incoming/flood", 0..10);
+    let shard = fs::read(here.join("incoming/flood/0.shard")).unwrap();
+    for copy in 0..(2 << 20) / shard.len() {
+        fs::write(here.join(format!("incoming/flood/copy-{copy}.shard")), &shard).unwrap();
+    }
+    let count = || fs::read_dir(here.join("incoming/flood")).unwrap().count();
+    let delivered = count();
+    assert_eq!((run(&settings, here).unwrap().new_positions, count()), (positions, delivered));
+    run(&settings, here).unwrap();
+    assert!(count() < delivered);
+}
+
+/// Runs a generation until `is_time` holds for an event, and returns the games of the first match event.
+fn stop_at(settings: &Settings, folder: &Path, is_time: fn(Event<'_>) -> bool) -> Option<u64> {
+    let (stop, first) = (Arc::new(AtomicBool::new(false)), OnceLock::new());
+    let stopped = Arc::clone(&stop);
+    let interrupt = Interrupt::when(move || stopped.load(Ordering::Relaxed));
+    let session = session(folder).with_threads(NonZeroUsize::MIN).with_interrupt(interrupt);
+    let watch = |event: Event<'_>| {
+        if let Event::Match { pairs, .. } = event {
+            first.get_or_init(|| pairs.games());
+        }
+        stop.fetch_or(is_time(event), Ordering::Relaxed);
+    };
+    let mut training = Loop::open(settings.clone(), session).unwrap();
+    assert!(training.next_generation(&watch).unwrap().is_none());
+    first.into_inner()
+}
+
+#[test]
+fn a_match_goes_on_from_its_saved_score_unless_the_candidate_has_changed() {
+    let folder = tempdir().unwrap();
+    let settings = tiny().with_match_games(100);
+    let under_way =
+        |event: Event<'_>| matches!(event, Event::Match { pairs, .. } if pairs.games() > 0);
+    assert_eq!(stop_at(&settings, folder.path(), under_way), Some(0));
+    assert_eq!(stop_at(&settings, folder.path(), under_way), Some(32));
+    let slower = settings.with_training(tiny().training.with_rate(0.005));
+    assert_eq!(stop_at(&slower, folder.path(), under_way), Some(0));
+}
+
+#[test]
+fn a_damaged_shard_of_its_own_is_played_again() {
+    let folder = tempdir().unwrap();
+    let settings = tiny().with_positions(1_000);
+    stop_at(&settings, folder.path(), |it| matches!(it, Event::SelfPlay { done: 1.., .. }));
+    let own = fs::read_dir(folder.path().join("self-play")).unwrap().next().unwrap().unwrap();
+    let path = own.path().join("00000000.shard");
+    let whole = fs::read(&path).unwrap();
+    fs::write(&path, &whole[..20]).unwrap();
+    run(&settings, folder.path()).unwrap();
+    assert!(fs::read(&path).unwrap() == whole);
 }
 
 #[test]

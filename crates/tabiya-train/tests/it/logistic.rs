@@ -48,6 +48,24 @@ fn calibration_makes_up_for_timid_weights_and_a_biased_teacher() {
 }
 
 #[test]
+fn an_early_epoch_is_kept_when_the_held_out_loss_rises() {
+    // Each game's scores are off by a lead of its own, which says nothing about another game.
+    let arbitrary = games().into_iter().take(12).zip([400, -400].into_iter().cycle());
+    let arbitrary = arbitrary.map(|(game, lead)| {
+        let mut copy = Record::new(*game.start());
+        for (&(mv, score), sign) in game.plies().iter().zip([1, -1].into_iter().cycle()) {
+            copy.push(mv, score.map(|score| Score::cp(score.raw() + sign * lead))).unwrap();
+        }
+        copy
+    });
+    let settings = Settings::default().with_rate(0.1).with_validation_percent(50.0);
+    let (_, report) = trained(&arbitrary.collect::<Vec<_>>(), &settings).unwrap();
+    let loss = |epoch: u32| report.history[epoch as usize - 1].held_out_loss;
+    assert!(loss(report.best_epoch) < loss(settings.epochs) - 0.01, "{:?}", report.history);
+    assert_eq!(trained(&games(), &Settings::default()).unwrap().1.best_epoch, settings.epochs);
+}
+
+#[test]
 fn too_few_games_and_bad_settings_are_refused() {
     let one_game = trained(&[random_game(0)], &Settings::default());
     assert!(matches!(one_game, Err(TrainError::TooFewGames { .. })));

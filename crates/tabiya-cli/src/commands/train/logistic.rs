@@ -7,7 +7,7 @@ use anyhow::Context;
 use tabiya_train::logistic::{self, Settings};
 use tabiya_train::shard::ShardSet;
 
-use super::log;
+use super::{log, warn_of_overfitting};
 use crate::output::{self, Force};
 use crate::progress::progress_bar;
 
@@ -71,6 +71,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let (model, report) = trained?;
     output::save(&model_path, |file| write!(file, "{model}"))?;
     output::save_svg(&curves_path, &report.curves()?)?;
+    warn_of_overfitting(report.best_epoch, args.epochs);
     log(&bar, &format!("{report}\n{}", model_path.display()));
     Ok(())
 }

@@ -88,12 +88,14 @@ pub struct Finding<'a> {
     pub score: Score,
     /// The depth, in plies.
     pub depth: u32,
+    /// The centipawns by which a better move was passed over, as a style may do.
+    pub concession: i32,
 }
 
 impl<'a> Finding<'a> {
     /// A line with its score and depth.
     pub fn new(line: &'a [Move], score: Score, depth: u32) -> Self {
-        Self { line, score, depth }
+        Self { line, score, depth, concession: 0 }
     }
 }
 

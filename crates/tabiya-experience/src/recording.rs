@@ -74,6 +74,8 @@ impl Recording<'_> {
         } else if self.plan.is_restricted {
             let holds = known.filter(|best| !is_clearly_below(finding.score, best.score));
             (holds.is_some_and(|best| best.is_own()), holds.is_some_and(|best| best.is_chosen()))
+        } else if finding.concession > NOISE {
+            (false, true)
         } else if self.plan.outlook.head_start(mv) > NOISE {
             let holds = |best: Entry| finding.score.raw() >= best.score.raw() - NOISE;
             (known.filter(Entry::is_own).is_some_and(holds), true)

@@ -78,11 +78,13 @@ impl Learning {
 /// A line whose score is only a bound has not finished its last depth.
 fn findings(report: &Report) -> Vec<Finding<'_>> {
     let depth = |line: &Line| report.depth.saturating_sub((line.bound != Bound::Exact).into());
-    report
-        .lines
-        .iter()
-        .map(|line| Finding::new(&line.moves, line.own_score(), depth(line)))
-        .collect()
+    let mut findings = Vec::new();
+    for line in &report.lines {
+        let mut finding = Finding::new(&line.moves, line.own_score(), depth(line));
+        finding.concession = line.concession;
+        findings.push(finding);
+    }
+    findings
 }
 
 fn occasion(limits: &Limits, is_analysis: bool) -> Occasion {

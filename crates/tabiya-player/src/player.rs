@@ -171,9 +171,7 @@ fn play_and_learn(
         Action::Play(mv) => {
             (limits.root_moves, limits.depth, source) = (vec![mv], Some(1), Source::Experience);
         }
-        Action::Deepen(time) => {
-            (limits.clock, limits.move_time) = (None, Some(time + limits.overhead));
-        }
+        Action::Deepen(time) => limits.replace_clock(time + limits.overhead),
         Action::Check(_) => {
             let mut brief = limits.clone();
             brief.depth = Some(Plan::CHECK_DEPTH);

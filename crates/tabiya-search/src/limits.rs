@@ -30,6 +30,8 @@ pub struct Limits {
     pub move_time: Option<Duration>,
     /// The mover's clock, of which the search takes a share.
     pub clock: Option<TimeLeft>,
+    /// Whether the move is for a game on a clock, although another limit stands in for `clock`.
+    pub in_game: bool,
     /// Time that each move loses outside the search.
     pub overhead: Duration,
     /// Scales the share of the clock that a move gets, in percent. No single move can overrun the clock.
@@ -51,6 +53,7 @@ impl Default for Limits {
             mate: None,
             move_time: None,
             clock: None,
+            in_game: false,
             overhead: Duration::ZERO,
             time_percent: 100,
             min_time: Duration::ZERO,
@@ -122,10 +125,21 @@ impl Limits {
         Self { root_moves: moves.into_iter().collect(), ..self }
     }
 
+    /// Searches for `time` in place of a share of the clock. The move still counts as one in a game.
+    pub fn replace_clock(&mut self, time: Duration) {
+        self.in_game |= self.clock.take().is_some();
+        self.move_time = Some(self.move_time.map_or(time, |own| own.min(time)));
+    }
+
     /// The soft and the hard limit that the clock allows, if there is one. No depth starts after the first,
     /// give or take the stability of the best move, and the search stops at the second.
     pub fn time_budget(&self) -> Option<(Duration, Duration)> {
         Some(time::shares_of(self.clock?, self.overhead, self.time_percent))
+    }
+
+    /// Whether only the result counts, so that a quicker mate is worth no more.
+    pub(crate) fn is_for_a_game(&self) -> bool {
+        self.in_game || self.clock.is_some()
     }
 
     pub(crate) fn last_depth(&self) -> u32 {

@@ -199,8 +199,7 @@ impl Experience {
                 say(console, "playing from memory");
             }
             Action::Deepen(time) if request.purpose() == Purpose::Play => {
-                request.limits.clock = None;
-                request.limits.move_time = Some(time + request.limits.overhead);
+                request.limits.replace_clock(time + request.limits.overhead);
                 say(console, "searching a frequent position deeper");
             }
             _ if Learning::is_analysis(&request.limits, request.is_analysis()) => {

@@ -39,8 +39,8 @@ pub struct Personalities {
 
 impl Default for Personalities {
     fn default() -> Self {
-        let (named, strength) = (Some(Personality::auto()), Personality::DEFAULT_STRENGTH);
-        Self { guide: named.clone(), named, strength, zones: Vec::new(), shown: None }
+        let strength = Personality::DEFAULT_STRENGTH;
+        Self { named: None, strength, zones: Vec::new(), guide: None, shown: None }
     }
 }
 
@@ -49,7 +49,7 @@ impl Personalities {
     pub fn options() -> Vec<OptionSpec> {
         let choices = [&[AUTO][..], &STYLES.map(Class::name), &[OFF]].concat();
         let mut options = vec![
-            OptionSpec::combo(OPTION, AUTO, &choices),
+            OptionSpec::combo(OPTION, OFF, &choices),
             OptionSpec::spin(STRENGTH, Personality::DEFAULT_STRENGTH.into(), 0..=100),
         ];
         options.extend(ZONES.map(|(name, _)| OptionSpec::check(name, false)));

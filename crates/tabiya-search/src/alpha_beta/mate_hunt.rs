@@ -127,6 +127,6 @@ fn effort(worker: &Worker<'_>, lead: i32) -> u64 {
         return 0;
     }
     let excess =
-        if limits.clock.is_some() { lead - DECIDED_IN_A_GAME } else { lead.abs() - DECIDED };
+        if limits.is_for_a_game() { lead - DECIDED_IN_A_GAME } else { lead.abs() - DECIDED };
     excess.clamp(0, MOST_EFFORT) as u64
 }

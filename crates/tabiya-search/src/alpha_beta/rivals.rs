@@ -20,10 +20,14 @@ impl Rivals {
         if node.selectivity.root_depth == 0 {
             return Self(Vec::new());
         }
+        Self::among(node.position, moves)
+    }
+
+    fn among(position: &Position, moves: &[RootMove]) -> Self {
         let mut others: Vec<_> = moves[1..].iter().collect();
         others.sort_by_key(|root| Reverse(root.nodes));
         let others = others.into_iter().map(|root| root.advice.mv).enumerate();
-        let is_rival = |&(rank, mv): &_| rank < STUBBORN_MOVES || is_sacrifice(node.position, mv);
+        let is_rival = |&(rank, mv): &_| rank < STUBBORN_MOVES || is_sacrifice(position, mv);
         Self(others.filter(is_rival).map(|(_, mv)| mv).collect())
     }
 
@@ -39,4 +43,23 @@ impl Rivals {
 
 fn is_sacrifice(position: &Position, mv: Move) -> bool {
     !position.exchange_at_least(mv, -EVEN_EXCHANGE)
+}
+
+#[cfg(test)]
+mod tests {
+    use tabiya_eval::RootAdvice;
+
+    use super::*;
+
+    #[test]
+    fn the_rivals_are_the_two_most_stubborn_moves_and_the_sacrifices() {
+        let position: Position = "6k1/6pp/8/8/8/3B4/P6P/6K1 w - - 0 1".parse().unwrap();
+        let spent = [("Bc4+", 900), ("a3", 10), ("Bxh7+", 1), ("h4", 30), ("Kf2", 20)];
+        let moves = spent.map(|(san, nodes)| {
+            let advice = RootAdvice::new(position.parse_san(san).unwrap());
+            RootMove { nodes, ..RootMove::new(advice) }
+        });
+        let rivals = Rivals::among(&position, &moves).0;
+        assert_eq!(rivals, [3, 4, 2].map(|index| moves[index].advice.mv));
+    }
 }

@@ -52,7 +52,7 @@ impl Worker<'_> {
             only_move: self.job.advice.len() == 1,
         };
         let mate_is_sure =
-            limits.clock.is_some() && mate.is_some_and(|moves| is_far_beyond(outcome.depth, moves));
+            limits.is_for_a_game() && mate.is_some_and(|moves| is_far_beyond(outcome.depth, moves));
         self.overdue =
             mate_is_sure || !self.time_manager.allows_another_depth(outcome.elapsed, stability);
         self.overdue && !signals.is_pondering()

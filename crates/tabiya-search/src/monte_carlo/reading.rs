@@ -71,13 +71,14 @@ impl Tree {
     /// Sets the bias that a move has at alpha-beta's root: the guide's, and the tree's vote.
     ///
     /// The tree's best move gets the whole [`VOTE`], and others less by as much as they are behind.
-    /// Several lines get no vote, which would show them out of the order of their scores.
+    /// Several lines get no vote, which would show them out of the order of their scores. Nor does a
+    /// tree vote that has only been kept from the last move.
     pub(super) fn vote(&self, advice: &mut RootAdvice, min_visits: u32) {
         let moves = self.children(ROOT);
         let Some(index) = moves.advice.iter().position(|own| own.mv == advice.mv) else { return };
         advice.bias = moves.advice[index].bias;
         let node = &moves.nodes[index];
-        if moves.lines == 1 && node.is_exact() && node.visits >= min_visits {
+        if self.depth() > 0 && moves.lines == 1 && node.is_exact() && node.visits >= min_visits {
             let behind = moves.sort_key(moves.contenders()[0]).1 - moves.sort_key(index).1;
             advice.bias = advice.bias.saturating_add((VOTE - behind).max(0));
         }

@@ -131,6 +131,9 @@ fn a_silent_guide_changes_nothing_and_a_careful_one_searches_more() {
         care(&mut guide.selectivity);
         assert!(guided(guide.clone(), &game, 1).nodes > plain, "{:?}", guide.selectivity);
     }
+    let mut guide = Scripted::default();
+    guide.selectivity.forbid_null_move = true;
+    assert_ne!(guided(guide, &game, 1).nodes, plain);
 }
 
 #[test]

@@ -11,17 +11,18 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 const USAGE: &str = "usage:
-  hard_positions mine GAMES.pgn               print the hard positions as EPD
+  hard_positions mine GAMES.pgn COUNT         print the first hard positions as EPD
   hard_positions solve FILE.epd MILLISECONDS  give Auto and Off this long for each";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["mine", games] => mine::run(games),
-        ["solve", file, time] => {
-            let time = time.parse().with_context(|| format!("{time:?} is not a whole number"))?;
-            solve::run(file, Duration::from_millis(time))
-        }
+        ["mine", games, count] => mine::run(games, number(count)? as usize),
+        ["solve", file, time] => solve::run(file, Duration::from_millis(number(time)?)),
         _ => bail!(USAGE),
     }
+}
+
+fn number(text: &str) -> Result<u64> {
+    text.parse().with_context(|| format!("{text:?} is not a whole number"))
 }

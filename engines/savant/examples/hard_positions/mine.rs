@@ -75,9 +75,10 @@ impl Miner {
     }
 }
 
-pub(crate) fn run(path: &str) -> Result<()> {
+pub(crate) fn run(path: &str, count: usize) -> Result<()> {
     let mut miner = Miner(PlayerConfig::default().searcher());
     miner.0.set_table_size(2)?;
+    let mut found = 0;
     for game in Reader::open(path)? {
         let line = game?.line;
         let plies: Vec<_> =
@@ -85,13 +86,16 @@ pub(crate) fn run(path: &str) -> Result<()> {
         let mut next = 0;
         miner.0.clear();
         for ply in miner.surprises(&plies) {
+            if found == count {
+                return Ok(());
+            }
             // The later moves of one combination are no new problem.
             if ply >= next && miner.is_hard(&plies[ply..=ply + SEQUEL]) {
                 let (position, solution) = plies[ply];
                 let mut epd = Epd::new(position);
                 epd.set("bm", [position.san(solution)]);
                 println!("{epd}");
-                next = ply + SEQUEL;
+                (found, next) = (found + 1, ply + SEQUEL);
             }
         }
     }

@@ -121,6 +121,12 @@ fn the_book_plays_without_learning_and_leaves_analysis_alone() {
     assert!(!run_in(&folder, &[book, "go depth 3"]).contains("depth 30"));
     let deeper = "setoption name Experience Book Min Depth value 31";
     assert!(!run_in(&folder, &[deeper, book, "go nodes 500"]).contains("depth 30"));
+    let later = "position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 9";
+    for (last, is_used) in [(9, true), (8, false)] {
+        let last = format!("setoption name Experience Book Max Moves value {last}");
+        let output = run_in(&folder, &[book, &last, later, "go nodes 500"]);
+        assert_eq!(output.contains("depth 30"), is_used, "{output}");
+    }
     assert_eq!(fs::read(&file).unwrap(), before);
 }
 

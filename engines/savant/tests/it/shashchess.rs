@@ -34,7 +34,8 @@ fn zones_choose_a_style_and_its_strength() {
     same(&["Capablanca=true"], "Capablanca", 50);
     same(&["Low Petrosian=true"], "Petrosian", 25);
     same(&["Middle Petrosian=true"], "Petrosian", 50);
-    same(&["High Petrosian=true", "High Petrosian=false"], "Auto", 50);
+    same(&["High Petrosian=true"], "Petrosian", 75);
+    same(&["High Petrosian=true", "High Petrosian=false"], "Off", 50);
     let between = with(&["Capablanca=true", "Low Tal=true"], &["go depth 1"]);
     assert!(between.contains("Personality: Capablanca-Tal\n"), "{between}");
 }
@@ -55,10 +56,22 @@ fn mcts_by_shashin_grows_a_tree_when_behind_and_explore_when_level() {
 }
 
 #[test]
+fn more_threads_at_the_tree_visit_it_more() {
+    let visits = |threads| -> u64 {
+        let options = ["Threads=9", "MCTS=Multi", "MCTS Multi Strategy=50", threads];
+        let output = with(&options, &["go nodes 900000"]);
+        let counts = output.split(" visits ").skip(1).filter_map(|rest| rest.split(' ').next());
+        counts.map(|count| count.parse::<u64>().unwrap()).sum()
+    };
+    assert!(visits("MCTSThreads=8") > visits("MCTSThreads=1"));
+}
+
+#[test]
 fn variety_varies_the_opening() {
     let games = ["ucinewgame", "go depth 5"].repeat(20);
     assert_eq!(best_moves(&with(&[], &games)).len(), 1);
-    assert!(best_moves(&with(&["Variety=Psychological"], &games)).len() > 1);
+    let choices = |variety| best_moves(&with(&[variety], &games)).len();
+    assert!(choices("Variety=Standard") > 1 && choices("Variety=Psychological") > 1);
 }
 
 #[test]
@@ -84,13 +97,19 @@ fn nodestime_makes_a_clock_repeatable_and_the_pace_scales_it() {
     let spent = |options: &[&str]| nodes(&[&["nodestime=1"], options].concat(), &[go]);
     assert_eq!(spent(&[]), spent(&[]));
     assert!((7_000..36_000).contains(&spent(&[])));
-    assert!(spent(&["Slow Mover=10"]) < 4_000 && spent(&["Slow Mover=600"]) > 40_000);
+    assert!(spent(&["Slow Mover=10"]) < 3_000 && spent(&["Slow Mover=600"]) > 40_000);
     assert!(spent(&["Slow Mover=10", "Minimum Thinking Time=3000"]) >= 3_000);
 
     // The nodes are charged to a clock of its own, whatever the client's says, until the next game.
     let options = ["nodestime=1", "Slow Mover=1000"];
     assert!(nodes(&options, &[go; 8]) < nodes(&options, &[go]) / 3);
     assert_eq!(nodes(&options, &[go, "ucinewgame", go]), nodes(&options, &[go]));
+}
+
+#[test]
+fn nodestime_stops_at_a_sure_mate_as_a_real_clock_does() {
+    let go = ["position fen 7k/8/8/8/8/8/R7/1R4K1 w - - 0 1", "go wtime 200000 btime 200000"];
+    assert_eq!(nodes(&["nodestime=100"], &go), nodes(&[], &go));
 }
 
 #[test]
@@ -112,7 +131,7 @@ fn two_books_are_used_in_turn_to_their_width_and_depth() {
         format!("CTG/BIN Book {number} File={}", path.display())
     };
     let (a3, b3, h3) = (0o1020, 0o1121, 0o1727);
-    let books = [&*book(1, &[(a3, 11), (b3, 10), (h3, 9)]), &book(2, &[(h3, 1)])];
+    let books = [&*book(1, &[(a3, 11), (b3, 10), (h3, 9)]), &book(2, &[(h3, 11), (a3, 10)])];
     let played = |options: &[&str], position| {
         let commands = [position, "go depth 4"].repeat(30);
         let output = with(&[&books, options].concat(), &commands);
@@ -125,6 +144,7 @@ fn two_books_are_used_in_turn_to_their_width_and_depth() {
     assert_eq!(played(&["Book 1 Width=2"], "position startpos"), "a2a3 b2b3");
     assert_eq!(played(&["Book 1 Depth=9"], later), "a2a3");
     assert_eq!(played(&["Book 1 Depth=8"], later), "h2h3");
+    assert_eq!(played(&["Book 1 Depth=8", "Book 2 Width=2"], later), "a2a3 h2h3");
     assert_eq!(played(&["Book 1 Depth=8", "Book 2 Depth=8"], later), "");
     assert_eq!(played(&["CTG/BIN Book 1 File=<empty>"], "position startpos"), "h2h3");
     assert_eq!(played(&["UCI_AnalyseMode=true"], "position startpos"), "");

@@ -5,7 +5,6 @@ use std::process::Command;
 use std::time::Duration;
 
 use tabiya_board::{Game, Move, Position};
-use tabiya_personality::Personality;
 use tabiya_player::{Player, PlayerConfig};
 use tabiya_protocol::uci::Go;
 use tabiya_protocol::{Client, Launch};
@@ -123,7 +122,7 @@ fn a_rating_plays_as_the_librarys_player_does() {
     for (style, name) in [(SkillStyle::Human, "Human"), (SkillStyle::Engine, "Engine")] {
         for rating in [450, 1337, *Level::RATINGS.end()] {
             let config = PlayerConfig::default().with_rating(rating).with_skill_style(style);
-            let mut library = Player::new(config.with_personality(Personality::auto()), 5);
+            let mut library = Player::new(config, 5);
             let mut savant = start(&[
                 ("UCI_LimitStrength", "true"),
                 ("UCI_Elo", &rating.to_string()),

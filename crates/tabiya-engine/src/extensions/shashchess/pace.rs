@@ -75,9 +75,7 @@ impl Pace {
             limits.soft_nodes = within(limits.soft_nodes, soft.max(self.min_time));
             limits.nodes = within(limits.nodes, hard);
             // The real clock still keeps a slow machine from losing on time.
-            let safe = real_hard + limits.overhead.min(real_hard);
-            (limits.clock, limits.move_time) =
-                (None, limits.move_time.into_iter().chain([safe]).min());
+            limits.replace_clock(real_hard + limits.overhead.min(real_hard));
         }
     }
 

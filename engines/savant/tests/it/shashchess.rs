@@ -68,7 +68,8 @@ fn more_threads_at_the_tree_visit_it_more() {
 
 #[test]
 fn variety_varies_the_opening() {
-    let games = ["ucinewgame", "go depth 5"].repeat(20);
+    // `Standard` leaves the best move only about once in a dozen games.
+    let games = ["ucinewgame", "go depth 5"].repeat(200);
     assert_eq!(best_moves(&with(&[], &games)).len(), 1);
     let choices = |variety| best_moves(&with(&[variety], &games)).len();
     assert!(choices("Variety=Standard") > 1 && choices("Variety=Psychological") > 1);

@@ -9,6 +9,7 @@ use tabiya_nnue::Network;
 use super::error::LoopError;
 use super::report::Table;
 use super::state::State;
+use crate::nnue::{CHECKPOINT, Checkpoint, Start, StartError};
 
 /// The name of the best network so far, in a loop's folder.
 pub const BEST: &str = "best.nnue";
@@ -17,6 +18,8 @@ pub const TABLE: &str = "elo.txt";
 /// The name of their plot.
 pub const PLOT: &str = "elo.svg";
 
+/// The checkpoint that the best network was rounded from.
+const UNROUNDED: &str = "best.checkpoint";
 const STATE: &str = "loop.json";
 const LOCK: &str = "loop.lock";
 /// The folders of each network that has been the best, of the candidate's training run, of the
@@ -77,7 +80,8 @@ impl Folder {
     /// Begins a loop, unless something has one of its names. An attempt that was killed before it
     /// saved the state has left at most the same start.
     pub(super) fn begin(&self, start: &Network) -> Result<State, LoopError> {
-        let names = [BEST, TABLE, PLOT, TRAINING, SELF_PLAY].map(|name| self.path.join(name));
+        let names =
+            [BEST, UNROUNDED, TABLE, PLOT, TRAINING, SELF_PLAY].map(|name| self.path.join(name));
         let networks = entries(&self.path.join(NETWORKS)).filter(|path| {
             let is_start =
                 *path == self.network_path(0) && Network::load(path).is_ok_and(|n| n == *start);
@@ -103,6 +107,16 @@ impl Folder {
         if network.checksum() == checksum { Ok(network) } else { Err(LoopError::Foreign(path)) }
     }
 
+    /// The weights that a candidate starts from. One generation moves most of them by less than
+    /// rounding does, so their changes only add up if the unrounded ones go on.
+    pub(super) fn load_start(&self, best: &Network) -> Result<Start, StartError> {
+        let unrounded = Checkpoint::load(self.path.join(UNROUNDED)).ok();
+        match unrounded.filter(|it| it.network().is_ok_and(|it| it.checksum() == best.checksum())) {
+            Some(checkpoint) => Ok(checkpoint.into()),
+            None => Start::try_from(best),
+        }
+    }
+
     pub(super) fn save_network(&self, generation: u32, network: &Network) -> Result<(), LoopError> {
         write(&self.network_path(generation), &network.to_bytes())
     }
@@ -120,6 +134,12 @@ impl Folder {
         write(&self.path.join(PLOT), table.plot().map_err(LoopError::io(&self.path))?.as_bytes())?;
         let training = self.training_path();
         if state.pending.is_none() && training.exists() {
+            let checkpoint = training.join(CHECKPOINT);
+            if state.generations.last().is_some_and(|last| last.is_promoted) && checkpoint.exists()
+            {
+                let path = self.path.join(UNROUNDED);
+                fs::rename(checkpoint, &path).map_err(LoopError::io(&path))?;
+            }
             fs::remove_dir_all(&training).map_err(LoopError::io(&training))?;
         }
         Ok(())

@@ -118,7 +118,7 @@ impl Loop {
     }
 
     fn advance(&mut self, report: Report<'_>) -> Result<(), LoopError> {
-        let start = Start::try_from(&*self.best)?;
+        let start = self.folder.load_start(&self.best)?;
         let training = self.settings.training_from(&start)?;
         self.games.scan(&self.folder, &|error| report(Event::Skipped(error)))?;
         // A generation whose games have been deleted meanwhile has to play them again.

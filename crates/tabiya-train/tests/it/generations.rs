@@ -120,6 +120,34 @@ fn a_candidate_that_fails_leaves_the_best_alone_and_the_window_grows() {
 }
 
 #[test]
+fn changes_too_small_to_survive_rounding_add_up_over_generations() {
+    let input_weights =
+        |folder: &Path| Network::load(folder.join(BEST)).unwrap().to_float().unwrap().input_weights;
+    let (kept, lost) = (tempdir().unwrap(), tempdir().unwrap());
+    for folder in [kept.path(), lost.path()] {
+        // The first generation gives the neurons a say, without which their inputs have no gradient.
+        deliver(folder, "incoming/0", 0..4);
+        run(&tiny().with_positions(1).with_margin(-100.0), folder).unwrap();
+        fs::remove_file(folder.join("best.checkpoint")).unwrap();
+    }
+    let before = input_weights(kept.path());
+
+    // Adam's first step moves a weight by the rate, and rounding undoes less than 0.5 / 255.
+    let one_step = tiny().training.with_epochs(1).with_batch(4096).with_factorise(false);
+    let training = one_step.with_rate(0.3 / 255.0).with_final_rate(0.3 / 255.0);
+    let settings = tiny().with_positions(1).with_margin(-100.0).with_training(training);
+    for number in 1..=2 {
+        for folder in [kept.path(), lost.path()] {
+            deliver(folder, &format!("incoming/{number}"), 4 * number..4 * number + 4);
+            assert!(run(&settings, folder).unwrap().is_promoted);
+        }
+        fs::write(lost.path().join("best.checkpoint"), "damaged").unwrap();
+    }
+    assert!(input_weights(lost.path()) == before);
+    assert!(input_weights(kept.path()) != before);
+}
+
+#[test]
 fn the_cap_on_disk_deletes_the_oldest_games_that_were_handed_over() {
     let folder = tempdir().unwrap();
     let here = folder.path();
@@ -215,7 +243,9 @@ fn a_damaged_shard_of_its_own_is_played_again() {
 
 #[test]
 fn what_is_not_the_loops_own_is_refused_and_left_alone() {
-    for name in [BEST, TABLE, "networks/0000.nnue", "training/notes.txt", "loop.json"] {
+    for name in
+        [BEST, "best.checkpoint", TABLE, "networks/0000.nnue", "training/notes.txt", "loop.json"]
+    {
         let folder = tempdir().unwrap();
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

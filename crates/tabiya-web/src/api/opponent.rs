@@ -83,12 +83,12 @@ pub(super) fn draw(engine: &Engine, offer: &DrawOffer) -> Answer {
     Ok(json!({ "accepted": own <= if is_late { SLIGHTLY_BETTER } else { -DRAW_WHEN_WORSE_BY } }))
 }
 
-fn read_style(name: &str) -> Result<(SkillStyle, Personality), ApiError> {
+fn read_style(name: &str) -> Result<(SkillStyle, Option<Personality>), ApiError> {
     let class = Class::ALL.into_iter().find(|class| class.name() == name);
     match (name, class) {
-        (HUMAN_STYLE, _) => Ok((SkillStyle::Human, Personality::auto())),
-        (AUTO_STYLE, _) => Ok((SkillStyle::Engine, Personality::auto())),
-        (_, Some(class)) => Ok((SkillStyle::Engine, Personality::forced(class))),
+        (HUMAN_STYLE, _) => Ok((SkillStyle::Human, None)),
+        (AUTO_STYLE, _) => Ok((SkillStyle::Engine, Some(Personality::auto()))),
+        (_, Some(class)) => Ok((SkillStyle::Engine, Some(Personality::forced(class)))),
         _ => Err(ApiError::invalid(format!("there is no style {name:?}"))),
     }
 }

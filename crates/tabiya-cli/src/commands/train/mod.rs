@@ -57,8 +57,8 @@ fn loss(loss: Option<f64>) -> String {
 fn warn_of_overfitting(best_epoch: u32, epochs: u32) {
     if best_epoch < epochs {
         output::message(format_args!(
-            "warning: kept the weights of epoch {best_epoch} of {epochs}, which had the least \
-             held-out loss; there is too little data to gain from more"
+            "warning: kept the weights of epoch {best_epoch} of {epochs}, since the held-out \
+             loss rose after it; there is too little data to gain from more"
         ));
     }
 }

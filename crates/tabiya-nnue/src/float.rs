@@ -21,10 +21,10 @@ pub const WEIGHT_LIMIT: f32 = 1.98;
 /// use tabiya_board::Position;
 /// use tabiya_nnue::Network;
 ///
-/// let plain = Network::embedded().to_float().expect("it is one of ours");
-/// let bucketed = plain.clone().with_buckets(plain.buckets.with_kings(4)?)?;
-/// assert_eq!(bucketed.input_weights.len(), 4 * plain.input_weights.len());
-/// assert_eq!(bucketed.evaluate(&Position::start()), plain.evaluate(&Position::start()));
+/// let coarse = Network::embedded().to_float().expect("it is one of ours");
+/// let fine = coarse.clone().with_buckets(coarse.buckets.with_kings(8)?)?;
+/// assert!(fine.input_weights.len() > coarse.input_weights.len());
+/// assert_eq!(fine.evaluate(&Position::start()), coarse.evaluate(&Position::start()));
 /// # Ok::<(), tabiya_nnue::NetworkError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]

@@ -80,8 +80,7 @@ fn a_run_can_begin_from_a_finished_network_and_widen_it() {
     let mut session = Session::new(folder.path().join("run"));
     session.start_from = Some(Start::try_from(&shipped).unwrap());
     let open = |width| {
-        let mut settings = small(1);
-        settings.width = width;
+        let settings = small(1).with_width(width).with_buckets(*shipped.buckets());
         Trainer::open(&settings, shards.clone(), session.clone(), &mut |_| {})
     };
 

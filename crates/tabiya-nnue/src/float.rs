@@ -23,7 +23,7 @@ pub const WEIGHT_LIMIT: f32 = 1.98;
 ///
 /// let coarse = Network::embedded().to_float().expect("it is one of ours");
 /// let fine = coarse.clone().with_buckets(coarse.buckets.with_kings(8)?)?;
-/// assert!(fine.input_weights.len() > coarse.input_weights.len());
+/// assert_eq!(fine.input_weights.len(), 2 * coarse.input_weights.len());
 /// assert_eq!(fine.evaluate(&Position::start()), coarse.evaluate(&Position::start()));
 /// # Ok::<(), tabiya_nnue::NetworkError>(())
 /// ```

@@ -41,7 +41,8 @@ pub struct Session {
     pub threads: NonZeroUsize,
     /// The instructions to use. All give the same result.
     pub isa: Isa,
-    /// Weights for a new run to begin from, in place of random ones.
+    /// Weights for a new run to begin from, in place of random ones. The run needs at least their
+    /// width and buckets, which [`Start::inherit`] gives it.
     pub start_from: Option<Start>,
     /// Whether to begin anew, and replace the folder's files, if they are not from the same run on
     /// the same shards.
@@ -111,7 +112,7 @@ impl Trainer {
         report: &mut dyn FnMut(u64),
     ) -> Result<Self, TrainError> {
         let Session { folder, threads, isa, start_from, force, interrupt } = session;
-        // The embedded network has threat inputs, so default settings must be able to start from them.
+        // A start's last neurons would be meaningless without their threat inputs.
         let inherits_threats = start_from.as_ref().is_some_and(Start::has_threats);
         let settings = &settings.clone().with_threats(settings.has_threats || inherits_threats);
         settings.check()?;

@@ -57,7 +57,7 @@ pub struct ChancesModel {
 
 impl ChancesModel {
     /// Fitted to fast games of this project's network against itself. A new network may change it.
-    pub const SELF_PLAY: Self = Self::new([125.1, 84.5], [25.7, 63.5]);
+    pub const SELF_PLAY: Self = Self::new([144.7, 77.2], [27.3, 49.9]);
 
     /// A model with these parameters.
     pub const fn new(midpoint: [f64; 2], spread: [f64; 2]) -> Self {
